@@ -1,0 +1,7 @@
+"""Default settings. This file imports nothing, so that `--help` stays quick."""
+
+LEAF_MODEL = "fast"
+CUT_LEAF_MODEL = "fast"
+VEIN_MODEL = "fast"
+MIN_SCORE = 0.35  # leaves at or above it share no pixel
+KEEP = 0.5

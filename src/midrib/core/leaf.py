@@ -1,0 +1,25 @@
+"""A leaf found in a photo."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from midrib.core.mask import Mask
+
+
+class Kind(StrEnum):
+    COTYLEDON = "cotyledon"  # of a cucurbit
+    TRUE_LEAF = "true_leaf"  # any other leaf, weeds included
+
+    @classmethod
+    def likelier(cls, cotyledon_probability: float) -> "Kind":
+        return cls.COTYLEDON if cotyledon_probability >= 0.5 else cls.TRUE_LEAF
+
+
+@dataclass(frozen=True)
+class Leaf:
+    id: int  # from 1, unique within the photo
+    mask: Mask  # the visible part
+    score: float  # 0 to 1: the chance that it is a leaf, times the mask's expected quality
+    cotyledon_probability: float
+    hidden_fraction: float  # estimated share of the blade that other things cover
+    touches_border: bool

@@ -1,0 +1,65 @@
+"""A region of a photo, stored as a box and a crop."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from midrib.core.arrays import Array, Points
+
+
+@dataclass(frozen=True, eq=False)
+class Mask:
+    """The boolean crop `pixels`, whose top-left pixel is (`x`, `y`) in the photo."""
+
+    x: int
+    y: int
+    pixels: Array = field(repr=False)
+
+    @classmethod
+    def tight(cls, pixels: Array, x: int = 0, y: int = 0) -> Mask:
+        """Trims the empty rows and columns around `pixels`."""
+        rows, columns = np.flatnonzero(pixels.any(1)), np.flatnonzero(pixels.any(0))
+        if not len(rows):
+            return cls(x, y, np.zeros((0, 0), bool))
+        crop = pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        return cls(x + int(columns[0]), y + int(rows[0]), crop.astype(bool))
+
+    @property
+    def box(self) -> tuple[int, int, int, int]:
+        """Left, top, width and height, as in COCO."""
+        return self.x, self.y, self.pixels.shape[1], self.pixels.shape[0]
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """Where the crop lies in an array of the photo's size."""
+        x, y, width, height = self.box
+        return slice(y, y + height), slice(x, x + width)
+
+    @property
+    def area_px(self) -> int:
+        return int(np.count_nonzero(self.pixels))
+
+    def within(self, x: int, y: int, width: int, height: int) -> Array:
+        """The mask as seen through another box."""
+        window = np.zeros((height, width), bool)
+        left, top = max(x, self.x), max(y, self.y)
+        right = min(x + width, self.x + self.pixels.shape[1])
+        bottom = min(y + height, self.y + self.pixels.shape[0])
+        if left < right and top < bottom:
+            window[top - y : bottom - y, left - x : right - x] = self.pixels[
+                top - self.y : bottom - self.y, left - self.x : right - self.x
+            ]
+        return window
+
+    def overlap_px(self, other: Mask) -> int:
+        return int(np.count_nonzero(self.pixels & other.within(*self.box)))
+
+    def contains(self, points: Points) -> Array:
+        """For each point, whether its nearest pixel is in the mask."""
+        columns, rows = (np.rint(points).astype(int) - (self.x, self.y)).T
+        height, width = self.pixels.shape
+        inside = (columns >= 0) & (columns < width) & (rows >= 0) & (rows < height)
+        inside[inside] = self.pixels[rows[inside], columns[inside]]
+        return np.asarray(inside)

@@ -1,0 +1,1 @@
+"""Curves, masks and transforms, with no knowledge of plants."""

@@ -1,0 +1,35 @@
+"""Measuring and tidying masks."""
+
+import cv2
+import numpy as np
+
+from midrib.core.arrays import Array, Points
+from midrib.core.mask import Mask
+
+RAY_STEP_PX = 0.25
+
+
+def points_of(mask: Mask) -> Points:
+    return np.argwhere(mask.pixels)[:, ::-1] + np.array([mask.x, mask.y], float)
+
+
+def centroid(mask: Mask) -> Array:
+    moments = cv2.moments(mask.pixels.view(np.uint8), binaryImage=True)
+    return np.array([moments["m10"], moments["m01"]]) / moments["m00"] + (mask.x, mask.y)
+
+
+def reach_px(mask: Mask, start: Array, direction: Array) -> float:
+    """How far along a ray the mask's last pixel lies, across any gap. 0 if it meets none."""
+    distances = np.arange(0, np.hypot(*mask.pixels.shape), RAY_STEP_PX)
+    hits = distances[mask.contains(start + distances[:, None] * direction)]
+    return float(hits.max(initial=0))
+
+
+def without_specks(pixels: Array, min_share: float) -> Array:
+    """Drops the pieces smaller than a share of the largest."""
+    count, pieces = cv2.connectedComponents(pixels.view(np.uint8))
+    if count <= 2:
+        return pixels
+    areas = np.bincount(pieces.ravel())
+    areas[0] = 0
+    return np.asarray((areas >= min_share * areas.max())[pieces])
