@@ -1,0 +1,52 @@
+"""Finds the photos that a list of paths stands for."""
+
+import os
+import re
+from pathlib import Path
+
+from midrib.core.errors import MidribError
+
+PHOTO_SUFFIX = r"\.(jpe?g|jfif|png|tiff?|webp|bmp|heic|heif|avif)"
+PHOTO = re.compile(rf"{PHOTO_SUFFIX}$", re.IGNORECASE)
+OUR_PICTURE = re.compile(rf"{PHOTO_SUFFIX}\.(leaves|veins|cut)\.(jpg|png)$", re.IGNORECASE)
+SYSTEM_FOLDERS = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"}
+
+
+def find_photos(paths: list[Path]) -> dict[str, Path]:
+    """Each photo under a unique name: its path from the folder that holds them all."""
+    photos: list[Path] = []
+    roots = []
+    for given in paths:
+        path = Path(os.path.abspath(given))  # noqa: PTH100 - resolving would rename links
+        if not path.exists():
+            raise MidribError(f"There is no file or folder {given}.")
+        roots.append(path if path.is_dir() else path.parent)
+        photos += _walk(path) if path.is_dir() else [path]
+    if not photos:
+        raise MidribError(f"There are no photos in {', '.join(map(str, paths))}.")
+    root = os.path.commonpath(roots)
+    return {photo.relative_to(root).as_posix(): photo for photo in photos}
+
+
+def _walk(top: Path) -> list[Path]:
+    photos, visited = [], set()
+    for folder, subfolders, files in os.walk(top, onerror=_refuse, followlinks=True):
+        if (real := Path(folder).resolve()) in visited:
+            subfolders.clear()
+            continue
+        visited.add(real)
+        subfolders[:] = sorted(filter(_is_users, subfolders))
+        photos += [
+            Path(folder, name)
+            for name in sorted(filter(_is_users, files))
+            if PHOTO.search(name) and not OUR_PICTURE.search(name)
+        ]
+    return photos
+
+
+def _is_users(name: str) -> bool:
+    return not name.startswith(".") and name not in SYSTEM_FOLDERS
+
+
+def _refuse(error: OSError) -> None:
+    raise MidribError(f"Can't list {error.filename}: {error.strerror}")

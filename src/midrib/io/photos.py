@@ -1,0 +1,107 @@
+"""Reads whatever a camera or an editor saved as an upright 8-bit RGB frame."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+
+from midrib.core.arrays import Array
+from midrib.core.errors import UnreadablePhoto
+from midrib.core.frame import Frame
+
+PhotoLike = str | os.PathLike[str] | Image.Image | Array | Frame
+
+MAX_PIXELS = 200_000_000
+HEIC_SUFFIXES = {".heic", ".heif"}
+SENSOR_BITS = (8, 10, 12, 14, 16)  # what a 16-bit file may hold
+
+if Image.MAX_IMAGE_PIXELS:  # Pillow's own limit is below ours
+    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+
+
+def read_frame(photo: PhotoLike) -> Frame:
+    """Takes a path, a PIL image, or a grey, RGB or RGBA array of uint8 or uint16."""
+    if isinstance(photo, Frame):
+        return photo
+    if isinstance(photo, np.ndarray):
+        return _from_array(photo)
+    if not isinstance(photo, str | os.PathLike | Image.Image):
+        raise TypeError(f"A photo is a path, a PIL image or an array, not {type(photo).__name__}.")
+    try:
+        return _from_image(photo.copy()) if isinstance(photo, Image.Image) else _read(Path(photo))
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError, cv2.error) as error:
+        raise UnreadablePhoto(f"Can't read {photo}: {_cause(error, photo)}") from error
+
+
+def _read(path: Path) -> Frame:
+    if path.suffix.lower() in HEIC_SUFFIXES:
+        with suppress(ImportError):
+            import pillow_heif
+
+            pillow_heif.register_heif_opener()
+    with Image.open(path) as image:
+        _check_size(*image.size)
+        if not _is_deep_colour(image):
+            return _from_image(image)
+        # Pillow keeps only the top byte of 16-bit colour, which is nearly empty for 12-bit data.
+        image.load()
+        deep = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)
+        if deep is None:
+            raise UnreadablePhoto("its 16-bit pixels can't be decoded")
+        return Frame(_from_array(deep[..., ::-1]).pixels, _from_image(image).opaque)
+
+
+def _is_deep_colour(image: Image.Image) -> bool:
+    layout = str([tile.args for tile in getattr(image, "tile", [])])
+    return image.mode in ("RGB", "RGBA") and any(f";16{order}" in layout for order in "BLN")
+
+
+def _from_image(image: Image.Image) -> Frame:
+    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+        image = ImageOps.exif_transpose(image)
+    if image.mode.startswith("I"):
+        return _from_array(np.asarray(image).clip(0, 65535).astype(np.uint16))
+    if image.mode == "F":
+        raise UnreadablePhoto("it holds floating-point pixels; save it with 8 or 16 bits")
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    return _from_array(np.asarray(image if image.mode == mode else image.convert(mode)))
+
+
+def _from_array(array: Array) -> Frame:
+    pixels = array[..., None] if array.ndim == 2 else array
+    if pixels.ndim != 3 or pixels.shape[2] not in (1, 3, 4) or not pixels.size:
+        raise UnreadablePhoto(f"A photo's shape is (height, width, 3), not {array.shape}.")
+    if pixels.dtype not in (np.uint8, np.uint16):
+        raise UnreadablePhoto(f"A photo's pixels are uint8 or uint16, not {array.dtype}.")
+    _check_size(pixels.shape[1], pixels.shape[0])
+    colour, opaque = np.ascontiguousarray(pixels[..., :3]), None
+    if pixels.shape[2] == 4:
+        opaque = pixels[..., 3] > pixels[..., 3].max() // 2
+    if colour.dtype == np.uint16:
+        brightest = colour.max()
+        bits = next(bits for bits in SENSOR_BITS if int(brightest) < 2**bits)
+        colour = (colour >> (bits - 8)).astype(np.uint8)
+    if colour.shape[2] == 1:
+        colour = np.repeat(colour, 3, axis=2)
+    return Frame(colour, None if opaque is None or opaque.all() else opaque)
+
+
+def _check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise UnreadablePhoto(f"{width}x{height} is over the limit of {MAX_PIXELS // 10**6} MP")
+
+
+def _cause(error: Exception, photo: object) -> str:
+    if isinstance(error, Image.DecompressionBombError):
+        return f"it is over the limit of {MAX_PIXELS // 10**6} MP"
+    if not isinstance(error, UnidentifiedImageError):
+        return getattr(error, "strerror", None) or str(error)
+    path = Path(str(photo))
+    if not path.stat().st_size:
+        return "the file is empty"
+    if path.suffix.lower() in HEIC_SUFFIXES and "HEIF" not in Image.OPEN:
+        return "HEIC photos need the 'heic' extra: pip install '.[heic]' in midrib's folder"
+    return "it is not an image, or it is damaged"

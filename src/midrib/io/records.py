@@ -1,0 +1,67 @@
+"""Results as the plain records that the output files hold."""
+
+from typing import Any
+
+import numpy as np
+
+from midrib.core.cut import Cut, PlannedLeaf
+from midrib.core.leaf import Leaf
+from midrib.core.veins import Midrib, Veins
+from midrib.io import coco, rle
+
+Record = dict[str, Any]
+
+
+def leaf_record(leaf: Leaf, size: tuple[int, int]) -> Record:
+    """A COCO annotation."""
+    return coco.annotation(leaf.mask, coco.LEAF["id"], *size) | {
+        "score": round(leaf.score, 4),
+        "leaf_id": leaf.id,
+        "touches_border": leaf.touches_border,
+    }
+
+
+def veins_record(leaf: Leaf, veins: Veins, size: tuple[int, int]) -> Record:
+    return {
+        "id": leaf.id,
+        **_midrib_record(veins.midrib),
+        "reason": None if veins.midrib else "no_midrib",
+        "direction_confidence": round(veins.direction_confidence, 4),
+        "main_vein": rle.encode(veins.main, *size),
+        "branch_veins": rle.encode(veins.branches, *size),
+    }
+
+
+def planned_record(planned: PlannedLeaf) -> Record:
+    return {
+        "id": planned.id,
+        "kind": planned.kind,
+        "seedling": planned.seedling,
+        "decision": planned.decision,
+        "reason": planned.reason,
+        "confidence": round(planned.confidence, 4),
+        **_midrib_record(planned.midrib),
+        "length_mm": None,
+        "length_mm_reason": "no_depth",
+        "cut": _cut_record(planned.cut) if planned.cut else None,
+    }
+
+
+def _midrib_record(midrib: Midrib | None) -> Record:
+    return {
+        "midrib": _rounded(midrib.points) if midrib else None,
+        "length_px": _rounded(midrib.length_px) if midrib else None,
+    }
+
+
+def _cut_record(cut: Cut) -> Record:
+    return {
+        "point": _rounded(cut.point),
+        "angle_deg": _rounded(cut.angle_deg),
+        "blade": _rounded(cut.blade),
+        "keep": cut.keep,
+    }
+
+
+def _rounded(value: Any) -> Any:
+    return np.round(np.asarray(value, float), 2).tolist()
