@@ -1,0 +1,11 @@
+"""The kinds of scene."""
+
+from enum import StrEnum
+
+
+class SceneKind(StrEnum):
+    TRAY = "tray"
+    SEEDLINGS = "seedlings"
+    CANOPY = "canopy"
+    BROADLEAF = "broadleaf"
+    ROSETTES = "rosettes"
