@@ -1,0 +1,1 @@
+"""The two networks. Each is written once and sized by a config."""

@@ -1,0 +1,1 @@
+"""Improved BCNet: a leaf detector with a bilayer mask head."""

@@ -1,0 +1,1 @@
+"""DRE-Former: vein segmentation."""
