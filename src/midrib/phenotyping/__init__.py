@@ -1,0 +1,1 @@
+"""Measurements of photos and leaves. Pure functions."""

@@ -1,0 +1,1 @@
+"""From veins to a cut or a skip. Pure functions."""

@@ -1,0 +1,78 @@
+"""The reasons not to cut a leaf."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from midrib.core.arrays import Array
+from midrib.core.cut import Cut, Reason
+from midrib.core.leaf import Leaf
+from midrib.core.mask import Mask
+from midrib.core.veins import Midrib, Veins
+
+MIN_LENGTH_PX = 24  # below it the veins can't be seen
+MIN_LENGTH_OF_PHOTO = 0.04  # of the photo's long side
+MIN_LENGTH_OF_PEERS = 0.5  # of the photo's typical cotyledon; smaller ones are mostly weeds
+MIN_DIRECTION_CONFIDENCE = 0.8
+MIN_WHOLE_PROBABILITY = 0.4
+MAX_TRIMMED_PROBABILITY = 0.5
+MIN_COTYLEDON_PAIRED, MIN_COTYLEDON_ALONE = 0.7, 0.9
+MIN_MIDRIB_ON_LEAF = 0.8  # share of its points
+GROWING_POINT_CLEARANCE = 0.12  # of the midrib's length
+MAX_BLADE_ON_TRUE_LEAF = 0.03  # of the blade's length: the uncertainty of two outlines
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the rest of the photo says about a cotyledon."""
+
+    long_side_px: int
+    typical_length_px: float
+    paired: bool
+
+
+def cotyledon_probability(leaf: Leaf, veins: Veins | None) -> float:
+    """Pools the leaf model, which sees the surroundings, and the vein model, which sees detail."""
+    if veins is None:
+        return leaf.cotyledon_probability
+    both = np.clip([leaf.cotyledon_probability, veins.cotyledon_probability], 1e-3, 1 - 1e-3)
+    odds = np.sqrt(np.prod(both / (1 - both)))
+    return float(odds / (1 + odds))
+
+
+def objection(leaf: Leaf, veins: Veins, midrib: Midrib, context: Context) -> Reason | None:
+    """Why a cotyledon must be left alone, if it must."""
+    shortest_px = max(
+        MIN_LENGTH_PX,
+        MIN_LENGTH_OF_PHOTO * context.long_side_px,
+        MIN_LENGTH_OF_PEERS * context.typical_length_px,
+    )
+    needed = MIN_COTYLEDON_PAIRED if context.paired else MIN_COTYLEDON_ALONE
+    if leaf.touches_border:
+        return Reason.OUT_OF_FRAME
+    if veins.trimmed_probability > MAX_TRIMMED_PROBABILITY:
+        return Reason.ALREADY_TRIMMED
+    if midrib.length_px < shortest_px:
+        return Reason.TOO_SMALL
+    if veins.whole_probability < MIN_WHOLE_PROBABILITY:
+        return Reason.OCCLUDED
+    if leaf.mask.contains(midrib.points[1:-1]).mean() < MIN_MIDRIB_ON_LEAF:
+        return Reason.NO_MIDRIB
+    if veins.direction_confidence < MIN_DIRECTION_CONFIDENCE:
+        return Reason.BASE_AMBIGUOUS
+    if cotyledon_probability(leaf, veins) < needed:
+        return Reason.LOW_CONFIDENCE
+    return None
+
+
+def is_blocked(
+    cut: Cut, leaf: Leaf, length_px: float, true_leaves: list[Mask], growing_points: Array
+) -> bool:
+    """Whether something covers the cut, or the blade would meet a true leaf or growing point."""
+    blade = np.linspace(*cut.blade, 100)
+    gaps = np.linalg.norm(blade[:, None] - growing_points, axis=2)
+    return bool(
+        not leaf.mask.contains(np.array([cut.point]))[0]
+        or gaps.min() < GROWING_POINT_CLEARANCE * length_px
+        or any(mask.contains(blade).mean() > MAX_BLADE_ON_TRUE_LEAF for mask in true_leaves)
+    )
