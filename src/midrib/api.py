@@ -1,0 +1,71 @@
+"""The functions that `import midrib` offers."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import TypeVar
+
+from midrib.core import defaults
+from midrib.core.cut import Plan
+from midrib.core.leaf import Leaf
+from midrib.core.veins import Veins
+from midrib.inference.card import CARD_FILE, Task, locate
+from midrib.inference.leaves import LeafModel
+from midrib.inference.veins import VeinModel
+from midrib.io.photos import PhotoLike, read_frame
+from midrib.planning import planner
+
+# Below this chance from the leaf model, planning doesn't ask the vein model about a leaf.
+MIN_COTYLEDON_CANDIDATE = 0.02
+
+Model = TypeVar("Model", LeafModel, VeinModel)
+
+
+def find_leaves(
+    photo: PhotoLike,
+    *,
+    model: str | Path | LeafModel = defaults.LEAF_MODEL,
+    min_score: float = defaults.MIN_SCORE,
+) -> list[Leaf]:
+    """The leaves in a photo, best first. `photo` is a path, a PIL image or an RGB array."""
+    return _loaded(LeafModel, "leaves", model).find(read_frame(photo), min_score)
+
+
+def find_veins(
+    photo: PhotoLike,
+    *,
+    model: str | Path | LeafModel = defaults.LEAF_MODEL,
+    vein_model: str | Path | VeinModel = defaults.VEIN_MODEL,
+) -> list[tuple[Leaf, Veins]]:
+    """Each leaf in a photo, with its main and branch veins and its midrib."""
+    frame = read_frame(photo)
+    leaves = find_leaves(frame, model=model)
+    veins = _loaded(VeinModel, "veins", vein_model).find(frame, leaves)
+    return [(leaf, veins[leaf.id]) for leaf in leaves]
+
+
+def plan_cuts(
+    photo: PhotoLike,
+    keep: float = defaults.KEEP,
+    *,
+    model: str | Path | LeafModel = defaults.CUT_LEAF_MODEL,
+    vein_model: str | Path | VeinModel = defaults.VEIN_MODEL,
+) -> Plan:
+    """A cut or a skip for each leaf. `keep` is the share of the midrib left on the plant."""
+    frame = read_frame(photo)
+    leaves = find_leaves(frame, model=model)
+    candidates = [leaf for leaf in leaves if leaf.cotyledon_probability >= MIN_COTYLEDON_CANDIDATE]
+    veins = _loaded(VeinModel, "veins", vein_model).find(frame, candidates)
+    return planner.plan(leaves, veins, frame.size, keep)
+
+
+def _loaded(kind: type[Model], task: Task, model: str | Path | Model) -> Model:
+    if not isinstance(model, str | Path):
+        return model
+    folder = locate(model, task)[0].resolve()
+    return _load(kind, folder, (folder / CARD_FILE).stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=4)
+def _load(kind: type[Model], folder: Path, saved_at: int) -> Model:
+    """`saved_at` makes a model that was saved again load again."""
+    return kind(folder)

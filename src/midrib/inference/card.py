@@ -1,0 +1,54 @@
+"""Model folders and the cards that describe them."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from midrib.core.errors import MidribError
+
+BUNDLED = Path(__file__).parents[1] / "models"
+CARD_FILE = "card.json"
+WEIGHTS_FILE = "weights.safetensors"
+
+Task = Literal["leaves", "veins"]
+
+
+class Preprocessing(BaseModel, extra="forbid"):
+    view: Literal["frame", "leaf"]  # whole photos, or a crop of each leaf
+    side_px: int  # of a leaf's crop, or of a photo at the first look
+    leaf_px: tuple[float, float] | None = None  # the sizes at which leaves are seen best
+
+
+class Credit(BaseModel, extra="forbid"):
+    name: str
+    source: str
+    licence: str
+
+
+class Card(BaseModel, extra="forbid"):
+    format: Literal[1] = 1
+    task: Task
+    config: dict[str, Any]
+    preprocessing: Preprocessing
+    training_data: list[Credit] = []
+    recipe: str = ""
+    scores: dict[str, float] = {}
+
+
+def locate(model: str | Path, task: Task) -> tuple[Path, Card]:
+    """Finds a bundled model by name, or a model folder by path."""
+    names = sorted(folder.name for folder in (BUNDLED / task).glob("*"))
+    folder = BUNDLED / task / model if model in names else Path(model)
+    if not (folder / CARD_FILE).is_file():
+        raise MidribError(
+            f"No model '{model}' for {task}. Give a bundled one ({', '.join(names)}) "
+            f"or a folder with a {CARD_FILE}."
+        )
+    try:
+        card = Card.model_validate_json((folder / CARD_FILE).read_bytes())
+    except ValidationError as error:
+        raise MidribError(f"{folder / CARD_FILE} is not a valid model card: {error}") from error
+    if card.task != task:
+        raise MidribError(f"'{model}' is a model for {card.task}, but one for {task} is needed.")
+    return folder, card
