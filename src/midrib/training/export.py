@@ -1,0 +1,116 @@
+"""Saves a network as a model folder: ONNX graphs to run, weights to train on from, and a card."""
+
+import copy
+import warnings
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+from torch.export import Dim
+
+from midrib.inference.card import CARD_FILE, WEIGHTS_FILE, Card
+from midrib.io.atomic import replacing, write_json
+from midrib.networks.bcnet.model import BCNet, MaskFeatures
+from midrib.networks.dreformer.model import DREFormer
+
+
+def export(network: BCNet | DREFormer, card: Card, folder: Path) -> None:
+    weights = {name: _halved(value) for name, value in network.state_dict().items()}
+    with replacing(folder / WEIGHTS_FILE) as draft:
+        draft.write_bytes(save(weights))
+    # The graphs get the rounded weights too, so that both forms are the same model.
+    network = copy.deepcopy(network).eval()
+    network.load_state_dict(weights)
+    if isinstance(network, BCNet):
+        _export_leaves(network, folder)
+    else:
+        side = network.config.side_px
+        crops = {"crops": (torch.zeros(2, side, side, 4, dtype=torch.uint8), {0: Dim.DYNAMIC})}
+        _write(VeinGraph(network), crops, ["classes", "landmarks", "facts"], folder / "veins.onnx")
+    write_json(folder / CARD_FILE, card.model_dump(), indent=2)
+
+
+def load_weights(network: nn.Module, folder: Path) -> None:
+    network.load_state_dict(load_file(folder / WEIGHTS_FILE))
+
+
+class _Graph(nn.Module):
+    def __init__(self, network: Any) -> None:
+        super().__init__()
+        self.network = network
+
+
+class DetectorGraph(_Graph):
+    def forward(self, image: Tensor) -> tuple[Tensor, ...]:
+        found, features = self.network(image)
+        return found.logits[0].sigmoid(), found.centerness[0].sigmoid(), found.boxes[0], *features
+
+
+class MaskGraph(_Graph):
+    def forward(self, coarse: Tensor, detail: Tensor, boxes: Tensor) -> tuple[Tensor, ...]:
+        features, regions = MaskFeatures(coarse, detail), nn.functional.pad(boxes, (1, 0))
+        bilayer = self.network.segment(features, regions)
+        visible = bilayer.occludee[:, :1].sigmoid()
+        whole, occluder = self.network.complete(features, regions, visible).sigmoid().unbind(1)
+        return (
+            visible[:, 0],
+            whole,
+            occluder,
+            bilayer.quality.sigmoid(),
+            bilayer.cotyledon.sigmoid(),
+        )
+
+
+class VeinGraph(_Graph):
+    def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
+        found = self.network(crops)
+        landmarks = found.landmarks.flatten(2).softmax(-1).view_as(found.landmarks)
+        odds = (found.classes - found.classes.amax(1, True)).exp()  # quicker than a strided softmax
+        return odds / odds.sum(1, True), landmarks, found.facts.sigmoid()
+
+
+def _export_leaves(network: BCNet, folder: Path) -> None:
+    image = torch.zeros(1, 256, 320, 3, dtype=torch.uint8)
+    sides = {1: 32 * Dim("rows", min=2), 2: 32 * Dim("columns", min=2)}
+    outputs = ["scores", "centerness", "boxes", "coarse", "detail"]
+    _write(DetectorGraph(network), {"image": (image, sides)}, outputs, folder / "detector.onnx")
+
+    with torch.no_grad():
+        coarse, detail = (features.contiguous() for features in network(image)[1])
+    any_size = {2: Dim.DYNAMIC, 3: Dim.DYNAMIC}
+    inputs = {
+        "coarse": (coarse, any_size),
+        "detail": (detail, any_size),
+        "boxes": (torch.tensor([[0.0, 0, 50, 50]] * 3), {0: Dim.DYNAMIC}),
+    }
+    outputs = ["visible", "whole", "occluder", "quality", "cotyledon"]
+    _write(MaskGraph(network), inputs, outputs, folder / "masks.onnx")
+
+
+def _write(
+    graph: nn.Module, inputs: dict[str, tuple[Tensor, Any]], outputs: list[str], path: Path
+) -> None:
+    """`inputs` gives an example of each, and its dimensions that may vary."""
+    examples, dimensions = zip(*inputs.values(), strict=True)
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            graph.eval(),
+            examples,
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_shapes=dimensions,
+            opset_version=18,
+            verbose=False,
+        )
+    assert program is not None
+    for node in program.model.graph.all_nodes():
+        node.metadata_props.clear()  # stack traces, with the paths of this machine
+    with replacing(path) as draft:
+        program.save(draft, external_data=False)
+
+
+def _halved(value: Tensor) -> Tensor:
+    """Vectors stay in float32: a batch norm's variance can exceed half precision's range."""
+    return (value.half() if value.ndim > 1 else value).contiguous()

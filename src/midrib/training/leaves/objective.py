@@ -1,0 +1,56 @@
+"""The leaf network's loss."""
+
+from torch import Tensor, nn
+
+from midrib.networks.bcnet.bilayer import Bilayer
+from midrib.networks.bcnet.fcos import Detections
+from midrib.networks.bcnet.model import BCNet
+from midrib.training import losses
+from midrib.training.sources import Batch
+
+
+class LeafObjective(nn.Module):
+    """Maps a batch to named, weighted losses (Eqs. 3-4 of the cucumber paper)."""
+
+    def __init__(self, network: BCNet, unlabelled_weight: float = 0.0) -> None:
+        """`unlabelled_weight` is how far unlabelled foliage counts as background."""
+        super().__init__()
+        self.network, self.unlabelled_weight = network, unlabelled_weight
+
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        detections, features = self.network(batch["image"])
+        bilayer = self.network.segment(features, batch["region"])
+        terms = self._detection(detections, batch) | _bilayer(bilayer, batch)
+        if "whole" in batch:
+            chosen = batch["whole_region"]
+            visible = bilayer.occludee[chosen, :1].detach().sigmoid()
+            logits = self.network.complete(features, batch["region"][chosen], visible)
+            terms["whole"] = losses.cross_entropy(logits, batch["whole"]).mean()
+        return terms
+
+    def _detection(self, found: Detections, batch: Batch) -> dict[str, Tensor]:
+        positive, weight = batch["cell_positive"], batch["cell_weight"]
+        iou, generalised_iou = losses.box_overlaps(found.boxes, batch["cell_box"])
+        counts = batch["cell_known"] + self.unlabelled_weight * batch["cell_unlabelled"]
+        score = losses.varifocal(found.logits, iou.detach() * positive) * counts
+        centerness = losses.cross_entropy(found.centerness, batch["cell_centerness"])
+        return {
+            "score": score.sum() / positive.sum().clamp(min=1),
+            "box": 2.5 * losses.weighted_mean(1 - generalised_iou, weight),
+            "centerness": losses.weighted_mean(centerness, positive),
+        }
+
+
+def _bilayer(found: Bilayer, batch: Batch) -> dict[str, Tensor]:
+    occludee = losses.cross_entropy(found.occludee, batch["occludee"])
+    occluder = losses.cross_entropy(found.occluder, batch["occluder"])
+    mask, truth = found.occludee[:, 0].float().sigmoid(), batch["occludee"][:, 0]
+    hard, true_hard = mask > 0.5, truth > 0.5
+    iou = (hard & true_hard).sum((1, 2)) / (hard | true_hard).sum((1, 2)).clamp(min=1)
+    return {
+        "mask": 2 * occludee[:, 0].mean() + losses.dice(mask, truth, (1, 2)).mean(),
+        "boundary": 0.5 * occludee[:, 1].mean(),
+        "occluder": 0.5 * losses.weighted_mean(occluder, batch["occluder_known"]),
+        "quality": losses.cross_entropy(found.quality, iou).mean(),
+        "kind": 0.3 * losses.known_cross_entropy(found.cotyledon, batch["cotyledon"]),
+    }

@@ -1,0 +1,43 @@
+"""The vein network's loss."""
+
+import torch
+from torch import Tensor, nn
+
+from midrib.networks.dreformer.model import LANDMARK_STRIDE, DREFormer
+from midrib.training import losses
+from midrib.training.sources import Batch
+
+LANDMARK_SPREAD_CELLS = 0.6
+
+
+class VeinObjective(nn.Module):
+    """Maps a batch to named, weighted losses: CE and Dice, and the planner's outputs."""
+
+    def __init__(self, network: DREFormer) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        found = self.network(batch["crop"])
+        veins, known = batch["veins"], batch["veins_known"]
+        log_chances = found.classes.float().contiguous().log_softmax(1)
+        truth = torch.cat([1 - veins.sum(1, True), veins], 1)
+        surprise = -(truth * log_chances).sum(1, True)
+        dice = losses.dice(log_chances[:, 1:].exp() * known, veins * known, (0, 2, 3))
+        return {
+            "cross_entropy": 2 * losses.weighted_mean(surprise, known),
+            "dice": 2 * dice.mean(),
+            "landmarks": 0.5 * _landmark_loss(found.landmarks.float(), batch["landmarks"]),
+            "facts": 1.5 * losses.known_cross_entropy(found.facts, batch["facts"]),
+        }
+
+
+def _landmark_loss(logits: Tensor, points: Tensor) -> Tensor:
+    """Cross-entropy with a Gaussian at each point. Unknown or outside points add nothing."""
+    side = logits.shape[-1]
+    cells = (points + 0.5) / LANDMARK_STRIDE - 0.5
+    known = ((cells >= 0) & (cells <= side - 1)).all(-1)
+    offsets = torch.arange(side, device=logits.device) - cells.nan_to_num()[..., None]
+    across, down = (-0.5 * (offsets / LANDMARK_SPREAD_CELLS) ** 2).softmax(-1).unbind(2)
+    truth = (down[..., None] * across[..., None, :]).flatten(2)
+    return losses.weighted_mean(-(truth * logits.flatten(2).log_softmax(-1)).sum(-1), known)
