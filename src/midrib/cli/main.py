@@ -1,0 +1,103 @@
+"""The commands and their options. Each imports its work late, so that `--help` is quick."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from midrib import __version__
+from midrib.cli.errors import explained
+from midrib.core import defaults
+from midrib.rendering.kinds import SceneKind
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+Paths = Annotated[list[Path], typer.Argument(help="Photos, or folders to search for them.")]
+Out = Annotated[Path, typer.Option(help="The folder to write to.")]
+Model = Annotated[str, typer.Option(help="The leaf model: a bundled one's name, or a folder.")]
+VeinModel = Annotated[str, typer.Option(help="The vein model: a bundled one's name, or a folder.")]
+Overlays = Annotated[bool, typer.Option(help="Draw the result on each photo.")]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"midrib {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Finds leaves and veins in greenhouse photos, and plans cotyledon cuts for grafting."""
+
+
+@app.command()
+def leaves(
+    paths: Paths,
+    out: Out,
+    model: Model = defaults.LEAF_MODEL,
+    min_score: Annotated[
+        float, typer.Option(help="Leaves below the default may overlap; use 0.05 to measure AP.")
+    ] = defaults.MIN_SCORE,
+    overlays: Overlays = True,
+) -> None:
+    """Outline and count every leaf."""
+    from midrib.batch.jobs import LeavesJob
+    from midrib.cli.photos import run
+
+    with explained():
+        run(LeavesJob(model, min_score), paths, out, overlays)
+
+
+@app.command()
+def veins(
+    paths: Paths,
+    out: Out,
+    model: Model = defaults.LEAF_MODEL,
+    vein_model: VeinModel = defaults.VEIN_MODEL,
+    overlays: Overlays = True,
+) -> None:
+    """Trace each leaf's midrib and branch veins."""
+    from midrib.batch.jobs import VeinsJob
+    from midrib.cli.photos import run
+
+    with explained():
+        run(VeinsJob(model, vein_model), paths, out, overlays)
+
+
+@app.command()
+def cut(
+    paths: Paths,
+    out: Out,
+    model: Model = defaults.CUT_LEAF_MODEL,
+    vein_model: VeinModel = defaults.VEIN_MODEL,
+    keep: Annotated[
+        float, typer.Option(help="The fraction of the midrib to leave on the plant.")
+    ] = defaults.KEEP,
+    overlays: Overlays = True,
+) -> None:
+    """Plan a cut across each pumpkin cotyledon, or say why it is skipped."""
+    from midrib.batch.jobs import CutJob
+    from midrib.cli.photos import run
+
+    with explained():
+        run(CutJob(model, vein_model, keep), paths, out, overlays)
+
+
+@app.command()
+def render(
+    out: Out,
+    scene: Annotated[SceneKind, typer.Option(help="What to show.")] = SceneKind.TRAY,
+    count: Annotated[int, typer.Option(min=1, help="How many scenes.")] = 1,
+    seed: Annotated[int, typer.Option(min=0, help="Of the first scene; the rest count up.")] = 0,
+    width: Annotated[int, typer.Option(help="In pixels.")] = 640,
+    height: Annotated[int, typer.Option(help="In pixels.")] = 480,
+) -> None:
+    """Render synthetic scenes with exact labels, veins and depth."""
+    from midrib.cli.render import run
+
+    with explained():
+        run(scene, range(seed, seed + count), (width, height), out)

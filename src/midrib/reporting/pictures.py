@@ -1,0 +1,69 @@
+"""The picture of each job's result."""
+
+import numpy as np
+
+from midrib.core.arrays import Rgb
+from midrib.core.cut import Plan, Reason
+from midrib.core.frame import Frame
+from midrib.core.leaf import Leaf
+from midrib.core.veins import Midrib, Veins
+from midrib.geometry.masks import centroid
+from midrib.reporting.overlay import WHITE, Overlay, distinct_colour
+
+MAIN_VEIN, BRANCH_VEIN = (255, 225, 0), (0, 215, 255)
+BASE, TIP, BLADE = (40, 110, 255), WHITE, (255, 40, 40)
+CUT, SKIP, OTHER = (90, 255, 120), (255, 170, 40), (215, 215, 215)
+MIN_NAMED_SHARE = 0.05  # of the photo's long side; a smaller true leaf or weed gets its number only
+
+
+def draw_leaves(frame: Frame, leaves: list[Leaf]) -> Rgb:
+    overlay = Overlay(frame)
+    for leaf in reversed(leaves):
+        overlay.region(leaf.mask, distinct_colour(leaf.id), 0.25)
+    for leaf in reversed(leaves):
+        overlay.label(centroid(leaf.mask), str(leaf.id))
+    return overlay.pixels
+
+
+def draw_veins(frame: Frame, found: list[tuple[Leaf, Veins]]) -> Rgb:
+    overlay = Overlay(frame)
+    for leaf, veins in found:
+        overlay.region(leaf.mask, OTHER, 0)
+        _veins(overlay, veins)
+    for leaf, _ in found:
+        overlay.label(centroid(leaf.mask), str(leaf.id))
+    return overlay.pixels
+
+
+def draw_plan(frame: Frame, plan: Plan) -> Rgb:
+    overlay, labels = Overlay(frame), []
+    for planned in plan.leaves:
+        mask, bystander = planned.leaf.mask, planned.reason in (Reason.TRUE_LEAF, Reason.TOO_SMALL)
+        colour = CUT if planned.cut else OTHER if bystander else SKIP
+        overlay.region(mask, colour, 0)
+        if planned.veins and not bystander:
+            _veins(overlay, planned.veins)
+        text, place = str(planned.id), centroid(mask)
+        if planned.cut and planned.midrib:
+            place = planned.midrib.at((1 + planned.cut.keep) / 2)
+        elif not bystander or max(mask.box[2:]) >= MIN_NAMED_SHARE * max(frame.size):
+            text += f" {planned.reason}".replace("_", " ")
+        labels.append((place, text, colour))
+    for label in labels:
+        overlay.label(*label)
+    for cut in plan.cuts:
+        overlay.line(np.array(cut.blade), BLADE, 2.4)
+    return overlay.pixels
+
+
+def _veins(overlay: Overlay, veins: Veins) -> None:
+    overlay.region(veins.branches, BRANCH_VEIN, 0.6, outlined=False)
+    overlay.region(veins.main, MAIN_VEIN, 0.6, outlined=False)
+    if veins.midrib:
+        _midrib(overlay, veins.midrib)
+
+
+def _midrib(overlay: Overlay, midrib: Midrib) -> None:
+    overlay.line(midrib.points, MAIN_VEIN, 1)
+    overlay.dot(midrib.base, BASE)
+    overlay.dot(midrib.tip, TIP)
