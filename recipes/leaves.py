@@ -8,13 +8,14 @@ from pathlib import Path
 import credits
 import torch
 from accelerate import PartialState
+from PIL import Image
 
 from midrib.inference.card import Card, Preprocessing
 from midrib.networks.bcnet.config import BCNetConfig
 from midrib.networks.bcnet.model import BCNet
 from midrib.training import cpu
 from midrib.training.export import export, load_weights
-from midrib.training.labels import read_coco
+from midrib.training.labels import LabelledPhoto, read_coco
 from midrib.training.leaves.batches import LeafBatches
 from midrib.training.leaves.objective import LeafObjective
 from midrib.training.loop import Schedule, train
@@ -23,7 +24,7 @@ from midrib.training.sources import Source
 # Name: how often it is drawn, and the range of its zoom.
 RENDERED = {
     "tray": (3, (0.7, 1.2)),
-    "seedlings": (13, (0.65, 1.2)),
+    "seedlings": (12, (0.65, 1.2)),
     "canopy": (15, (0.72, 1.3)),
     "broadleaf": (15, (0.72, 1.3)),
     "rosettes": (6, (0.72, 1.3)),
@@ -36,18 +37,29 @@ REAL = {
     "arabidopsis": (2, (1.0, 1.7)),
     "rumex": (1, (0.4, 0.9)),
 }
+SOIL = (5, (0.5, 1.8))
 
 
 def sources(data: Path, work: Path, without: list[str]) -> list[Source]:
     scenes, leaves = work / "scenes", data / "leaves"
-    return [
-        Source(read_coco(scenes / name / "labels.json", scenes / name / "images"), *mix)
-        for name, mix in RENDERED.items()
-    ] + [
-        Source(read_coco(leaves / name / "train.json", leaves / name / "train"), *mix)
-        for name, mix in REAL.items()
-        if name not in without
-    ]
+    return (
+        [
+            Source(read_coco(scenes / name / "labels.json", scenes / name / "images"), *mix)
+            for name, mix in RENDERED.items()
+        ]
+        + [
+            Source(read_coco(leaves / name / "train.json", leaves / name / "train"), *mix)
+            for name, mix in REAL.items()
+            if name not in without
+        ]
+        + [Source(bare_soil(data), *SOIL)]
+    )
+
+
+def bare_soil(data: Path) -> list[LabelledPhoto]:
+    """Clods and stones that are no leaves. The tiny weeds among them are unlabelled foliage."""
+    paths = sorted(data.glob("backgrounds/soil/*.jpg"))
+    return [LabelledPhoto(path, Image.open(path).size, [], complete=False) for path in paths]
 
 
 def main() -> None:
@@ -55,10 +67,9 @@ def main() -> None:
     for name in ("data", "work", "out"):
         parser.add_argument(name, type=Path)
     parser.add_argument("--minutes", type=float, required=True)
-    parser.add_argument("--start", type=Path, help="a model folder to go on from")
+    parser.add_argument("--init", type=Path, help="a model folder to go on from")
     parser.add_argument("--without", nargs="*", default=[], choices=list(REAL))
     parser.add_argument("--rate", type=float, default=2e-3)
-    parser.add_argument("--unlabelled-weight", type=float, default=0.0)
     parser.add_argument("--images", type=int, default=8, help="in a batch, per process")
     parser.add_argument("--workers", type=int, default=0)
     parser.add_argument("--seed", type=int, default=0)
@@ -67,13 +78,13 @@ def main() -> None:
     logging.getLogger("midrib").setLevel(logging.INFO)
 
     config, machine = BCNetConfig(), PartialState(cpu=not torch.cuda.is_available())
-    network = BCNet(config, pretrained=not args.start)
-    if args.start:
-        load_weights(network, args.start)
+    network = BCNet(config, pretrained=not args.init)
+    if args.init:
+        load_weights(network, args.init)
     if machine.device.type == "cpu":
         cpu.speed_up(network.backbone)
     train(
-        LeafObjective(network, args.unlabelled_weight),
+        LeafObjective(network),
         LeafBatches(sources(args.data, args.work, args.without), config, args.images),
         Schedule(args.minutes, args.rate, workers=args.workers, seed=args.seed),
         args.work / f"{args.out.name}.checkpoint",

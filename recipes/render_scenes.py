@@ -12,7 +12,7 @@ FIRST_SEED = 100_000  # lower seeds are kept for tests and examples
 SIDE_PX = 416
 COUNTS = {
     SceneKind.TRAY: 300,
-    SceneKind.SEEDLINGS: 1300,
+    SceneKind.SEEDLINGS: 1750,
     SceneKind.CANOPY: 1100,
     SceneKind.BROADLEAF: 1100,
     SceneKind.ROSETTES: 500,

@@ -48,7 +48,7 @@ def main() -> None:
     for name in ("data", "work", "out"):
         parser.add_argument(name, type=Path)
     parser.add_argument("--minutes", type=float, required=True)
-    parser.add_argument("--start", type=Path, help="a model folder to go on from")
+    parser.add_argument("--init", type=Path, help="a model folder to go on from")
     parser.add_argument("--rate", type=float, default=4e-3)
     parser.add_argument("--workers", type=int, default=0)
     parser.add_argument("--seed", type=int, default=0)
@@ -58,8 +58,8 @@ def main() -> None:
 
     config = DREFormerConfig()
     network = DREFormer(config)
-    if args.start:
-        load_weights(network, args.start)
+    if args.init:
+        load_weights(network, args.init)
     sources = [Source(rendered(args.work / "scenes" / name), w) for name, w in RENDERED.items()]
     sources.append(Source(grape(args.data / "veins/grape/train"), 4))
     train(

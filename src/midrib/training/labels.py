@@ -21,7 +21,7 @@ from midrib.io.photos import read_frame
 # Values of an owner map. Leaf number i has FIRST_LEAF + i.
 BACKGROUND, IGNORED, UNLABELLED, FIRST_LEAF = range(4)
 MIN_VISIBLE_SHARE = 0.12  # a leaf that shows less is neither to be found nor to be missed
-MIN_GREEN_EXCESS = 0.02  # (2G - R - B) / (R + G + B) of anything that may be foliage
+MIN_GREEN_EXCESS = 0.035  # (2G - R - B) / (R + G + B) of anything that may be foliage
 
 
 @dataclass(frozen=True)

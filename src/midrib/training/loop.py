@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
 from numpy.random import Generator
-from timm.optim import Muon
+from timm.optim.muon import Muon
 from torch import nn
 from torch.utils.data import DataLoader
 

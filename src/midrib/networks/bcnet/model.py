@@ -47,8 +47,8 @@ class BCNet(nn.Module):
 
     def forward(self, images: Tensor) -> tuple[Detections, MaskFeatures]:
         """`images` is uint8 RGB, (batch, height, width, 3), with sides divisible by 32."""
-        centred = images.float() - torch.tensor(IMAGENET_MEAN, device=images.device)
-        c2, c3, c4, c5 = self.backbone((centred / IMAGENET_SPREAD).permute(0, 3, 1, 2))
+        mean = torch.tensor(IMAGENET_MEAN, device=images.device)[:, None, None]
+        c2, c3, c4, c5 = self.backbone((images.permute(0, 3, 1, 2) - mean) / IMAGENET_SPREAD)
         pyramid = self.pyramid([c3, c4, self.cbam(c5)])
         detail = self.detail_from_c2(c2) + doubled(self.detail_from_p3(pyramid[0]))
         return self.fcos(pyramid), MaskFeatures(self.coarse(pyramid[0]), detail)

@@ -39,7 +39,8 @@ class LeafBatches:
         picks = rng.choice(
             len(leaves), count, len(leaves) < count, np.divide(chances, sum(chances))
         )
-        masks, wholes = [], []
+        masks: list[dict[str, Any]] = []
+        wholes: list[dict[str, Any]] = []
         for number, pick in enumerate(picks):
             index, photo, view, owner, box = leaves[pick]
             box = regions.jittered(rng, box)

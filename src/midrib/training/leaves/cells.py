@@ -46,7 +46,6 @@ def cell_targets(owners: Array, boxes: Array, areas: Array, strides: list[int]) 
         "cell_box": boxes[owner],
         "cell_positive": positive,
         "cell_known": ~unknown,
-        "cell_unlabelled": owner == UNLABELLED,
         "cell_centerness": centerness.astype(np.float32),
         "cell_weight": (centerness * share).astype(np.float32),
     }

@@ -12,15 +12,14 @@ from midrib.training.sources import Batch
 class LeafObjective(nn.Module):
     """Maps a batch to named, weighted losses (Eqs. 3-4 of the cucumber paper)."""
 
-    def __init__(self, network: BCNet, unlabelled_weight: float = 0.0) -> None:
-        """`unlabelled_weight` is how far unlabelled foliage counts as background."""
+    def __init__(self, network: BCNet) -> None:
         super().__init__()
-        self.network, self.unlabelled_weight = network, unlabelled_weight
+        self.network = network
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         detections, features = self.network(batch["image"])
         bilayer = self.network.segment(features, batch["region"])
-        terms = self._detection(detections, batch) | _bilayer(bilayer, batch)
+        terms = _detection(detections, batch) | _bilayer(bilayer, batch)
         if "whole" in batch:
             chosen = batch["whole_region"]
             visible = bilayer.occludee[chosen, :1].detach().sigmoid()
@@ -28,17 +27,17 @@ class LeafObjective(nn.Module):
             terms["whole"] = losses.cross_entropy(logits, batch["whole"]).mean()
         return terms
 
-    def _detection(self, found: Detections, batch: Batch) -> dict[str, Tensor]:
-        positive, weight = batch["cell_positive"], batch["cell_weight"]
-        iou, generalised_iou = losses.box_overlaps(found.boxes, batch["cell_box"])
-        counts = batch["cell_known"] + self.unlabelled_weight * batch["cell_unlabelled"]
-        score = losses.varifocal(found.logits, iou.detach() * positive) * counts
-        centerness = losses.cross_entropy(found.centerness, batch["cell_centerness"])
-        return {
-            "score": score.sum() / positive.sum().clamp(min=1),
-            "box": 2.5 * losses.weighted_mean(1 - generalised_iou, weight),
-            "centerness": losses.weighted_mean(centerness, positive),
-        }
+
+def _detection(found: Detections, batch: Batch) -> dict[str, Tensor]:
+    positive, weight = batch["cell_positive"], batch["cell_weight"]
+    iou, generalised_iou = losses.box_overlaps(found.boxes, batch["cell_box"])
+    score = losses.varifocal(found.logits, iou.detach() * positive) * batch["cell_known"]
+    centerness = losses.cross_entropy(found.centerness, batch["cell_centerness"])
+    return {
+        "score": score.sum() / positive.sum().clamp(min=1),
+        "box": 2.5 * losses.weighted_mean(1 - generalised_iou, weight),
+        "centerness": losses.weighted_mean(centerness, positive),
+    }
 
 
 def _bilayer(found: Bilayer, batch: Batch) -> dict[str, Tensor]:
