@@ -62,7 +62,9 @@ def _soil(rng: Generator, shape: tuple[int, int], light: Light) -> Array:
     tone = np.exp(rng.uniform(0.08, 0.3) * noise.clouds(rng, shape, crumb_px))
     perlite = noise.blobs(rng, shape, rng.uniform(3, 8)) - rng.uniform(2.1, 3.6)
     albedo = colours.earth(rng) * tone[..., None]
-    albedo = colours.mix(albedo, np.float32([0.85, 0.82, 0.76]), np.clip(perlite * 4, 0, 1))
+    albedo = colours.mix(
+        albedo, np.array([0.85, 0.82, 0.76], np.float32), np.clip(perlite * 4, 0, 1)
+    )
     return shade(albedo, height, light, rng.uniform(0, 0.1))
 
 

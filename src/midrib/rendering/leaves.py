@@ -152,7 +152,7 @@ def _albedo(
     rng: Generator, look: Look, veins: Array, net: Array, alpha: Array, length_px: float
 ) -> Array:
     shape, colour = veins.shape, colours.vary(rng, look.colour, 0.11)
-    pale = np.minimum(colour * np.float32([1.9, 1.6, 1.5]) + 0.08, 1)
+    pale = np.minimum(colour * np.array([1.9, 1.6, 1.5], np.float32) + 0.08, 1)
     patches = noise.blobs(rng, shape, length_px * 0.4)
     brightness = 1 + 0.04 * patches + rng.uniform(0.01, 0.04) * noise.clouds(rng, shape, 2)
     if look.grain is not None:
@@ -167,7 +167,9 @@ def _albedo(
     if look.marbling:
         near = noise.blur(veins, length_px * 0.015) * 3 + 0.3 * (1 - net)
         silver = np.clip(near + 0.25 * noise.blobs(rng, shape, length_px * 0.06) - 0.6, 0, 0.5)
-        albedo = colours.mix(albedo, np.float32([0.8, 0.88, 0.84]), silver * 2 * look.marbling)
+        albedo = colours.mix(
+            albedo, np.array([0.8, 0.88, 0.84], np.float32), silver * 2 * look.marbling
+        )
     if look.spots:
         field = noise.clouds(rng, shape, length_px * noise.log_uniform(rng, 0.01, 0.05))
         stain = colours.pick(rng, (25, 68), (0.05, 0.75), (0.45, 0.92))

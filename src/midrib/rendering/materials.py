@@ -25,7 +25,7 @@ class Cutout:
     @classmethod
     def from_photo(cls, photo: Rgb, mask: Mask) -> Cutout:
         zoom = min(1.0, MAX_SIDE_PX / max(mask.pixels.shape))
-        layers = np.dstack([photo[mask.slices], mask.pixels]).astype(np.float32)
+        layers: Array = np.dstack([photo[mask.slices], mask.pixels]).astype(np.float32)
         layers = cv2.resize(layers, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
         layers = np.pad(layers, ((3, 3), (3, 3), (0, 0)))
         # The rim holds some of the old background, which would give the pasting away.

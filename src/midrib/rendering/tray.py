@@ -42,7 +42,7 @@ def rosettes(rng: Generator, shape: tuple[int, int], materials: Materials) -> Ca
     canvas, spots = _containers(rng, shape, materials, length_px * rng.uniform(2.6, 4.5), 0.6)
     blade = blades.Pinnate.random(rng, (1.0, 2.0) if rng.random() < 0.8 else (2.5, 9))
     look = Look.random(rng, materials, smooth=rng.random() < 0.6)
-    species, most = Species(blade, look, rng.uniform(0.1, 0.35)), rng.integers(7, 20)
+    species, most = Species(blade, look, rng.uniform(0.1, 0.35)), int(rng.integers(7, 20))
     for spot in spots:
         count = int(rng.integers(max(3, most // 2), most + 1))
         species.add_rosette(rng, canvas, spot, length_px * rng.uniform(0.7, 1.15), count)
@@ -125,6 +125,7 @@ def _add_cotyledon(
         blade = blade.trimmed(rng.uniform(0.45, 0.7))
     direction = at_stem.heading + rng.normal(0, 0.12)
     pose = Pose(base, direction, length, rng.uniform(-0.2, 0.7), rng.normal(0, 0.3))
+    look = replace(look, waviness=look.waviness * noise.log_uniform(rng, 0.7, 2.5))
     sprite = draw_blade(rng, blade, look, pose, canvas.light)
     # The blade pales into its stalk, so no colour edge marks the base.
     rows, columns = np.ogrid[: sprite.alpha.shape[0], : sprite.alpha.shape[1]]
