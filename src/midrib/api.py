@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 from midrib.core import defaults
 from midrib.core.cut import Plan
 from midrib.core.leaf import Leaf
 from midrib.core.veins import Veins
-from midrib.inference.card import CARD_FILE, Task, locate
+from midrib.inference.card import Task, locate
 from midrib.inference.leaves import LeafModel
 from midrib.inference.veins import VeinModel
 from midrib.io.photos import PhotoLike, read_frame
@@ -16,8 +16,6 @@ from midrib.planning import planner
 
 # Below this chance from the leaf model, planning doesn't ask the vein model about a leaf.
 MIN_COTYLEDON_CANDIDATE = 0.02
-
-Model = TypeVar("Model", LeafModel, VeinModel)
 
 
 def find_leaves(
@@ -27,7 +25,7 @@ def find_leaves(
     min_score: float = defaults.MIN_SCORE,
 ) -> list[Leaf]:
     """The leaves in a photo, best first. `photo` is a path, a PIL image or an RGB array."""
-    return _loaded(LeafModel, "leaves", model).find(read_frame(photo), min_score)
+    return _loaded("leaves", model).find(read_frame(photo), min_score)
 
 
 def find_veins(
@@ -39,7 +37,7 @@ def find_veins(
     """Each leaf in a photo, with its main and branch veins and its midrib."""
     frame = read_frame(photo)
     leaves = find_leaves(frame, model=model)
-    veins = _loaded(VeinModel, "veins", vein_model).find(frame, leaves)
+    veins = _loaded("veins", vein_model).find(frame, leaves)
     return [(leaf, veins[leaf.id]) for leaf in leaves]
 
 
@@ -54,18 +52,19 @@ def plan_cuts(
     frame = read_frame(photo)
     leaves = find_leaves(frame, model=model)
     candidates = [leaf for leaf in leaves if leaf.cotyledon_probability >= MIN_COTYLEDON_CANDIDATE]
-    veins = _loaded(VeinModel, "veins", vein_model).find(frame, candidates)
+    veins = _loaded("veins", vein_model).find(frame, candidates)
     return planner.plan(leaves, veins, frame.size, keep)
 
 
-def _loaded(kind: type[Model], task: Task, model: str | Path | Model) -> Model:
+def _loaded(task: Task, model: str | Path | LeafModel | VeinModel) -> Any:
     if not isinstance(model, str | Path):
         return model
-    folder = locate(model, task)[0].resolve()
-    return _load(kind, folder, (folder / CARD_FILE).stat().st_mtime_ns)
+    folder, card = locate(model, task)
+    saved_at = max(path.stat().st_mtime_ns for path in folder.iterdir())
+    return _load(task, model, (folder.resolve(), saved_at, card.model_dump_json()))
 
 
 @lru_cache(maxsize=4)
-def _load(kind: type[Model], folder: Path, saved_at: int) -> Model:
-    """`saved_at` makes a model that was saved again load again."""
-    return kind(folder)
+def _load(task: Task, model: str | Path, identity: object) -> Any:
+    """`identity` makes a model that has changed load again."""
+    return LeafModel(model) if task == "leaves" else VeinModel(model)

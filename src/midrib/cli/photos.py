@@ -30,7 +30,7 @@ def run(job: Job, paths: list[Path], out: Path, overlays: bool) -> None:
 
 
 def _summary(results: list[PhotoResult]) -> list[str]:
-    statuses = Counter(result.status for result in results if result.status is not Status.OK)
+    statuses = Counter(str(result.status) for result in results if result.status is not Status.OK)
     count = sum(len(result.leaves) for result in results)
     lines = [f"Photos: {len(results)}{_tally(statuses)}", f"Leaves: {count}"]
     decided = [leaf for result in results for leaf in result.details if "decision" in leaf]
@@ -42,6 +42,6 @@ def _summary(results: list[PhotoResult]) -> list[str]:
     return lines
 
 
-def _tally(counts: Counter[str] | Counter[Status]) -> str:
+def _tally(counts: Counter[str]) -> str:
     parts = ", ".join(f"{count} {name}" for name, count in counts.most_common())
     return f" ({parts})" if parts else ""

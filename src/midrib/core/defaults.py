@@ -1,6 +1,6 @@
 """Default settings. This file imports nothing, so that `--help` stays quick."""
 
-LEAF_MODEL = "fast"
+LEAF_MODEL = "thorough"
 CUT_LEAF_MODEL = "fast"
 VEIN_MODEL = "fast"
 MIN_SCORE = 0.35  # leaves at or above it share no pixel

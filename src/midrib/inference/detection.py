@@ -1,4 +1,4 @@
-"""Runs the detector at the scale that suits the photo's leaves."""
+"""Runs the detector at the scales that suit the photo's leaves, and pools its boxes."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from midrib.core.arrays import Array, Rgb
-from midrib.geometry import affine
+from midrib.geometry import affine, boxes
 from midrib.inference.card import Preprocessing
 from midrib.inference.session import Session
 
@@ -16,71 +16,96 @@ SIDE_MULTIPLE_PX = 32
 MIN_SIDE_PX = 64
 MAX_WORKING_PX = 1600**2
 MAX_ENLARGEMENT = 2.0
-MIN_CANDIDATE_SCORE = 0.05
+MAX_TRIES = 3
+CLOSER_IF_EMPTY = 1.8
+SAME_ZOOM = 1.16  # a smaller change is not worth another look
+MIN_BOX_PX = 2
+MIN_CELL_SCORE = 0.1
 SURE_SCORE = 0.45
 MAX_BOX_OVERLAP = 0.6  # IoU
 MIN_VOTER_OVERLAP = 0.7  # IoU
-LOOKS = 3
 
 
 @dataclass(frozen=True)
 class Look:
     """The detector's view of a photo at one scale."""
 
-    zoom: Array  # working pixels per photo pixel, along x and y
-    boxes: Array  # corners, in working pixels
+    zoom: Array  # working pixels per photo pixel, for each of a box's four numbers
+    mirror_width_px: int | None  # the photo's width, if it was seen mirrored
+    boxes: Array  # in the photo; one for each likely cell
     scores: Array
+    ranks: Array  # scores, lowered for cells far from their box's centre
     coarse: Array
     detail: Array
 
+    def own(self, in_photo: Array) -> Array:
+        """Boxes as this look saw them."""
+        if self.mirror_width_px:
+            in_photo = boxes.mirrored(in_photo, self.mirror_width_px)
+        return (in_photo * self.zoom).astype(np.float32)
 
-def best_look(detector: Session, photo: Rgb, wanted: Preprocessing) -> Look:
-    """Looks at the whole photo, and again closer or further if its leaves are small or large."""
+
+def survey(detector: Session, photo: Rgb, wanted: Preprocessing) -> list[Look]:
+    """Looks at the whole photo, then closer or further if its leaves are small or large."""
     area = photo.shape[0] * photo.shape[1]
     closest = min(MAX_ENLARGEMENT, np.sqrt(MAX_WORKING_PX / area))
     zoom = min(wanted.side_px / np.sqrt(area), closest)
-    for _ in range(LOOKS):
-        seen = look(detector, photo, zoom)
-        better = min(zoom * _correction(seen, wanted), closest)
-        if abs(np.log(better / zoom)) < 0.15:
+    best = _look(detector, photo, zoom)
+    for _ in range(MAX_TRIES - 1):
+        better = min(zoom * _correction(best, zoom, wanted), closest)
+        if 1 / SAME_ZOOM < better / zoom < SAME_ZOOM:
             break
-        zoom = better
-    return seen
+        zoom, best = better, _look(detector, photo, better)
+    return [best] + [
+        _look(detector, photo, min(zoom * factor, closest * SAME_ZOOM), mirrored)
+        for factor, mirrored in wanted.more_looks
+    ]
 
 
-def _correction(seen: Look, wanted: Preprocessing) -> float:
-    sure = seen.boxes[seen.scores >= SURE_SCORE]
-    if not len(sure):
-        return 1.8
-    assert wanted.leaf_px
-    sizes = np.sqrt((sure[:, 2:] - sure[:, :2]).prod(1))
-    typical = np.quantile(sizes, 0.5, weights=sizes**2, method="inverted_cdf")
+def pool(looks: list[Look], min_score: float) -> tuple[Array, Array]:
+    """One box a leaf, averaged over the cells that agree on it, and its mean score over looks."""
+    found = np.asfortranarray(np.concatenate([look.boxes for look in looks]))
+    scores = np.concatenate([look.scores for look in looks])
+    ranks = np.concatenate([look.ranks for look in looks])
+    source = np.repeat(np.arange(len(looks)), [len(look.scores) for look in looks])
+    pooled = []
+    for index in boxes.suppress(found, ranks, MAX_BOX_OVERLAP):
+        voters = np.flatnonzero(boxes.overlaps(found[index], found) >= MIN_VOTER_OVERLAP)
+        votes, best_of_look = ranks[voters] ** 2, np.zeros(len(looks))
+        np.maximum.at(best_of_look, source[voters], scores[voters])
+        if best_of_look.mean() >= min_score:
+            pooled.append([*(votes @ found[voters] / votes.sum()), best_of_look.mean()])
+    table = np.reshape(pooled, (-1, 5))
+    return table[:, :4], table[:, 4]
+
+
+def _correction(look: Look, zoom: float, wanted: Preprocessing) -> float:
+    """The factor that would bring the typical leaf, by area, into the model's best range."""
+    sure = look.scores >= SURE_SCORE
+    if not sure.any() or not wanted.leaf_px:
+        return 1.0 if sure.any() else CLOSER_IF_EMPTY
+    kept = boxes.suppress(look.boxes[sure], look.ranks[sure], MAX_BOX_OVERLAP)
+    areas = boxes.areas(look.boxes[sure][kept])
+    typical = zoom * np.sqrt(np.quantile(areas, 0.5, weights=areas, method="inverted_cdf"))
     return float(np.clip(typical, *wanted.leaf_px) / typical)
 
 
-def look(detector: Session, photo: Rgb, zoom: float) -> Look:
+def _look(detector: Session, photo: Rgb, zoom: float, mirrored: bool = False) -> Look:
     size = np.array(photo.shape[1::-1])
     working = np.maximum(np.rint(size * zoom / SIDE_MULTIPLE_PX) * SIDE_MULTIPLE_PX, MIN_SIDE_PX)
     image = affine.resize(photo, (int(working[0]), int(working[1])))
-    scores, centerness, boxes, coarse, detail = detector(image=image[None])
-    likely = scores >= MIN_CANDIDATE_SCORE
-    boxes = boxes[likely].clip(0, np.tile(working, 2).astype(np.float32))
-    boxes, scores = _distinct(boxes, scores[likely], centerness[likely])
-    return Look(working / size, boxes, scores, coarse, detail)
-
-
-def _distinct(boxes: Array, scores: Array, centerness: Array) -> tuple[Array, Array]:
-    """Keeps one box a leaf, averaged with those that agree with it."""
-    rank = scores * np.sqrt(centerness)
-    sides = boxes[:, 2:] - boxes[:, :2]
-    kept = cv2.dnn.NMSBoxes(np.c_[boxes[:, :2], sides], rank, 0, MAX_BOX_OVERLAP)  # type: ignore[arg-type]
-    merged, areas = np.empty((len(kept), 5), np.float32), sides[:, 0] * sides[:, 1]
-    left, top, right, bottom = np.ascontiguousarray(boxes.T)
-    for row, index in enumerate(kept):
-        x0, y0, x1, y1 = boxes[index]
-        shared = np.maximum(np.minimum(right, x1) - np.maximum(left, x0), 0)
-        shared *= np.maximum(np.minimum(bottom, y1) - np.maximum(top, y0), 0)
-        voters = np.flatnonzero(shared >= MIN_VOTER_OVERLAP * (areas + areas[index] - shared))
-        votes = rank[voters] ** 2
-        merged[row] = *(votes @ boxes[voters] / votes.sum()), scores[index]
-    return merged[:, :4], merged[:, 4]
+    scores, centerness, found, *features = detector(
+        image=(cv2.flip(image, 1) if mirrored else image)[None]
+    )
+    found, zooms = found.clip(0, np.tile(working, 2)), np.tile(working / size, 2)
+    likely = (scores >= MIN_CELL_SCORE) & (found[:, 2:] - found[:, :2] >= MIN_BOX_PX).all(1)
+    found, width = found[likely] / zooms, int(size[0]) if mirrored else None
+    ranks = scores[likely] * np.sqrt(centerness[likely])
+    return Look(
+        zooms,
+        width,
+        boxes.mirrored(found, width) if width else found,
+        scores[likely],
+        ranks,
+        *features,
+    )

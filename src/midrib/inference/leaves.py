@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from midrib.core.arrays import Array
 from midrib.core.errors import MidribError
 from midrib.core.frame import Frame
 from midrib.core.leaf import Leaf
@@ -15,7 +16,6 @@ from midrib.inference.masks import Candidate, settle
 from midrib.inference.session import Session, fingerprint
 
 REGIONS_PER_RUN = 64  # bounds memory, however many leaves there are
-MIN_BOX_PX = 2
 
 
 def check_min_score(min_score: float) -> None:
@@ -33,31 +33,33 @@ class LeafModel:
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(self._detector, self._masks)
+        return fingerprint(self.card, self._detector, self._masks)
 
     def find(self, frame: Frame, min_score: float) -> list[Leaf]:
         """The leaves, best first."""
         check_min_score(min_score)
         pixels = frame.pixels if frame.opaque is None else frame.pixels * frame.opaque[..., None]
-        look = detection.best_look(self._detector, pixels, self.card.preprocessing)
-        return settle(self._segment(look, min_score), frame, min_score)
-
-    def _segment(self, look: detection.Look, min_score: float) -> list[Candidate]:
-        sides = look.boxes[:, 2:] - look.boxes[:, :2]
-        wanted = np.flatnonzero((look.scores >= min_score) & (sides.min(1) >= MIN_BOX_PX))
+        looks = detection.survey(self._detector, pixels, self.card.preprocessing)
+        boxes, scores = detection.pool(looks, min_score)
         candidates = []
-        for start in range(0, len(wanted), REGIONS_PER_RUN):
-            chosen = wanted[start : start + REGIONS_PER_RUN]
-            boxes = look.boxes[chosen]
+        for start in range(0, len(boxes), REGIONS_PER_RUN):
+            chosen = slice(start, start + REGIONS_PER_RUN)
+            candidates += self._segment(looks, boxes[chosen], scores[chosen])
+        return settle(candidates, frame, min_score)
+
+    def _segment(self, looks: list[detection.Look], boxes: Array, scores: Array) -> list[Candidate]:
+        """Averages the mask head's outputs over the looks."""
+        outputs = []
+        for look in looks:
             visible, whole, _, quality, cotyledon = self._masks(
-                coarse=look.coarse, detail=look.detail, boxes=boxes
+                coarse=look.coarse, detail=look.detail, boxes=look.own(boxes)
             )
-            shown = visible.mean((1, 2)) * MASK_WINDOW**2
-            hidden = (1 - shown / (whole.mean((1, 2)) * WHOLE_WINDOW**2 + 1e-6)).clip(0, 1)
-            windows = enlarged(boxes, MASK_WINDOW) / np.tile(look.zoom, 2)
-            facts = np.c_[look.scores[chosen] * quality, cotyledon, hidden].tolist()
-            candidates += [
-                Candidate(window, grid, *row)
-                for window, grid, row in zip(windows, visible, facts, strict=True)
-            ]
-        return candidates
+            visible = visible[..., ::-1] if look.mirror_width_px else visible
+            outputs.append((visible, whole.mean((1, 2)), quality, cotyledon))
+        visible, whole, quality, cotyledon = (np.mean(o, 0) for o in zip(*outputs, strict=True))
+        shown = visible.mean((1, 2)) * MASK_WINDOW**2 / (whole * WHOLE_WINDOW**2 + 1e-6)
+        facts = np.c_[scores * quality, cotyledon, (1 - shown).clip(0, 1)].tolist()
+        return [
+            Candidate(window, grid, *row)
+            for window, grid, row in zip(enlarged(boxes, MASK_WINDOW), visible, facts, strict=True)
+        ]

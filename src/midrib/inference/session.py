@@ -10,6 +10,7 @@ import onnxruntime
 
 from midrib.core.arrays import Array
 from midrib.core.errors import MidribError
+from midrib.inference.card import Card
 
 
 class Session:
@@ -19,9 +20,10 @@ class Session:
         # Several sessions take turns; a spinning idle one would hold up the busy one.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         try:
-            self.graph = path.read_bytes()
+            graph = path.read_bytes()
+            self.digest = hashlib.sha256(graph).digest()
             self._session = onnxruntime.InferenceSession(
-                self.graph, options, providers=["CPUExecutionProvider"]
+                graph, options, providers=["CPUExecutionProvider"]
             )
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             raise MidribError(f"Can't load the model file {path}: {error}") from error
@@ -31,6 +33,7 @@ class Session:
         return outputs
 
 
-def fingerprint(*sessions: Session) -> str:
-    """The first 16 hex digits of the SHA-256 of the graphs."""
-    return hashlib.sha256(b"".join(session.graph for session in sessions)).hexdigest()[:16]
+def fingerprint(card: Card, *sessions: Session) -> str:
+    """16 hex digits that change with a model's graphs or preprocessing."""
+    parts = [card.preprocessing.model_dump_json().encode(), *(s.digest for s in sessions)]
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]

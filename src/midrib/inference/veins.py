@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from midrib.core.arrays import Array, Points
+from midrib.core.errors import MidribError
 from midrib.core.frame import Frame
 from midrib.core.leaf import Leaf
 from midrib.core.mask import Mask
@@ -26,11 +27,13 @@ MIN_VEIN_CHANCE = 0.4
 class VeinModel:
     def __init__(self, model: str | Path) -> None:
         folder, self.card = locate(model, "veins")
+        if self.card.preprocessing.view != "leaf":
+            raise MidribError(f"'{model}' sees whole photos, but only leaf crops are supported.")
         self._session = Session(folder / "veins.onnx")
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(self._session)
+        return fingerprint(self.card, self._session)
 
     def find(self, frame: Frame, leaves: list[Leaf]) -> dict[int, Veins]:
         """Each leaf's veins, by leaf id."""
@@ -78,7 +81,7 @@ def _peak(heatmap: Array) -> Array:
 
 
 def _direction(heatmaps: Array, landmarks: Points) -> float:
-    """The smaller of the shares of the base's and the tip's heatmap on their own half of the leaf."""
+    """How much of the base's and the tip's heatmap lies at its own end: the lesser of the two."""
     (dx, dy), (x, y) = landmarks[-1] - landmarks[0], (landmarks[-1] + landmarks[0]) / 2
     cells = np.arange(heatmaps.shape[1])
     tip_half = (cells - x) * dx + (cells[:, None] - y) * dy > 0

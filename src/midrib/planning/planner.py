@@ -10,6 +10,7 @@ from midrib.planning import safety, seedlings
 from midrib.planning.cut import place_cut
 
 KEEP_RANGE = (0.1, 0.9)
+PEER_AREA_SHARE = 0.5  # a leaf with this much of another's area is its peer
 
 
 def check_keep(keep: float) -> None:
@@ -34,6 +35,8 @@ def plan(leaves: list[Leaf], veins: dict[int, Veins], size: tuple[int, int], kee
     numbers = {id: n for n, seedling in enumerate(groups, 1) for id in seedling.cotyledons}
     growing_points = np.array([seedling.growing_point for seedling in groups])
     true_leaves = [leaf.mask for leaf in leaves if kinds[leaf.id] is Kind.TRUE_LEAF]
+    areas = np.array([leaf.mask.area_px for leaf in leaves])
+    is_cotyledon = np.array([kinds[leaf.id] is Kind.COTYLEDON for leaf in leaves])
     typical_px = _typical_length_px(list(midribs.values()))
 
     def decide(leaf: Leaf) -> Cut | Skip:
@@ -42,7 +45,8 @@ def plan(leaves: list[Leaf], veins: dict[int, Veins], size: tuple[int, int], kee
         if leaf.id not in midribs:
             return Skip(Reason.NO_MIDRIB)
         midrib, paired = midribs[leaf.id], len(groups[numbers[leaf.id] - 1].cotyledons) == 2
-        context = safety.Context(max(size), typical_px, paired)
+        share = is_cotyledon[areas >= PEER_AREA_SHARE * leaf.mask.area_px].mean()
+        context = safety.Context(max(size), typical_px, paired, share)
         if reason := safety.objection(leaf, veins[leaf.id], midrib, context):
             return Skip(reason)
         cut = place_cut(leaf.mask, midrib, keep)

@@ -17,6 +17,7 @@ MIN_DIRECTION_CONFIDENCE = 0.8
 MIN_WHOLE_PROBABILITY = 0.4
 MAX_TRIMMED_PROBABILITY = 0.5
 MIN_COTYLEDON_PAIRED, MIN_COTYLEDON_ALONE = 0.7, 0.9
+MIN_COTYLEDON_SHARE = 0.2  # of the leaves of its size or more; less is a canopy, not seedlings
 MIN_MIDRIB_ON_LEAF = 0.8  # share of its points
 GROWING_POINT_CLEARANCE = 0.12  # of the midrib's length
 MAX_BLADE_ON_TRUE_LEAF = 0.03  # of the blade's length: the uncertainty of two outlines
@@ -29,6 +30,7 @@ class Context:
     long_side_px: int
     typical_length_px: float
     paired: bool
+    cotyledon_share: float
 
 
 def cotyledon_probability(leaf: Leaf, veins: Veins | None) -> float:
@@ -60,7 +62,7 @@ def objection(leaf: Leaf, veins: Veins, midrib: Midrib, context: Context) -> Rea
         return Reason.NO_MIDRIB
     if veins.direction_confidence < MIN_DIRECTION_CONFIDENCE:
         return Reason.BASE_AMBIGUOUS
-    if cotyledon_probability(leaf, veins) < needed:
+    if cotyledon_probability(leaf, veins) < needed or context.cotyledon_share < MIN_COTYLEDON_SHARE:
         return Reason.LOW_CONFIDENCE
     return None
 

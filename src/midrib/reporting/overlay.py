@@ -43,7 +43,7 @@ class Overlay:
         view = affine.shift(-left, -top) @ self._view
         cover = affine.warp_mask(mask, view, (right - left, bottom - top))
         under = self.pixels[top:bottom, left:right]
-        paint = cv2.add(np.zeros_like(under), (*colour, 0))  # type: ignore[call-overload]
+        paint = cv2.add(np.zeros_like(under), (*colour, 0))
         under[:] = cv2.blendLinear(paint, under, cover * opacity, 1 - cover * opacity)
         if outlined:
             solid = (cover > 0.5).view(np.uint8)

@@ -1,0 +1,1 @@
+"""Scores of given predictions against labels."""
