@@ -15,7 +15,7 @@ from midrib.io.photos import PhotoLike, read_frame
 from midrib.planning import planner
 
 # Below this chance from the leaf model, planning doesn't ask the vein model about a leaf.
-MIN_COTYLEDON_CANDIDATE = 0.02
+MIN_COTYLEDON_CANDIDATE = 0.005
 
 
 def find_leaves(

@@ -3,5 +3,5 @@
 LEAF_MODEL = "thorough"
 CUT_LEAF_MODEL = "fast"
 VEIN_MODEL = "fast"
-MIN_SCORE = 0.35  # leaves at or above it share no pixel
+MIN_SCORE = 0.3  # leaves at or above it share no pixel
 KEEP = 0.5

@@ -19,7 +19,7 @@ class Kind(StrEnum):
 class Leaf:
     id: int  # from 1, unique within the photo
     mask: Mask  # the visible part
-    score: float  # 0 to 1: the chance that it is a leaf, times the mask's expected quality
+    score: float  # 0 to 1: falls with doubt that it is a leaf, and with doubt about its mask
     cotyledon_probability: float
     hidden_fraction: float  # estimated share of the blade that other things cover
     touches_border: bool

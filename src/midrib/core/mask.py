@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -37,7 +38,7 @@ class Mask:
         x, y, width, height = self.box
         return slice(y, y + height), slice(x, x + width)
 
-    @property
+    @cached_property
     def area_px(self) -> int:
         return int(np.count_nonzero(self.pixels))
 

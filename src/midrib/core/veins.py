@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -26,7 +27,7 @@ class Midrib:
 
     points: Points = field(repr=False)
 
-    @property
+    @cached_property
     def arc_px(self) -> Array:
         """Each point's distance from the base, along the line."""
         steps = np.linalg.norm(np.diff(self.points, axis=0), axis=1)

@@ -1,6 +1,7 @@
 """Corner boxes: rows of left, top, right, bottom."""
 
-import cv2
+from collections.abc import Iterator
+
 import numpy as np
 
 from midrib.core.arrays import Array
@@ -18,10 +19,23 @@ def overlaps(box: Array, others: Array) -> Array:
     return shared / (areas(others) + areas(box[None]) - shared + 1e-9)
 
 
-def suppress(boxes: Array, ranks: Array, max_overlap: float) -> Array:
-    """The indices that greedy non-maximum suppression keeps, best first."""
-    sized = np.c_[boxes[:, :2], boxes[:, 2:] - boxes[:, :2]]
-    return np.array(cv2.dnn.NMSBoxes(sized, ranks, 0, max_overlap), int)  # type: ignore[arg-type]
+def clusters(
+    boxes: Array, ranks: Array, min_rank: float, min_overlap: float
+) -> Iterator[tuple[int, Array]]:
+    """Greedy non-maximum suppression, best first: each survivor, with all that overlap it so."""
+    order = np.argsort(boxes[:, 0])
+    boxes, ranks = np.asfortranarray(boxes[order]), ranks[order]
+    # Boxes that overlap this much have left edges this close, so a narrow band holds them all.
+    slack = (boxes[:, 2] - boxes[:, 0]) * (1 / min_overlap - 1)
+    starts = np.searchsorted(boxes[:, 0], boxes[:, 0] - slack, "left")
+    stops = np.searchsorted(boxes[:, 0], boxes[:, 0] + slack, "right")
+    waiting = ranks >= min_rank
+    for index in np.argsort(-ranks, kind="stable")[: waiting.sum()].tolist():
+        if waiting[index]:
+            band = boxes[starts[index] : stops[index]]
+            members = starts[index] + np.flatnonzero(overlaps(boxes[index], band) >= min_overlap)
+            waiting[members] = False
+            yield int(order[index]), order[members]
 
 
 def mirrored(boxes: Array, width: float) -> Array:

@@ -20,10 +20,10 @@ MAX_TRIES = 3
 CLOSER_IF_EMPTY = 1.8
 SAME_ZOOM = 1.16  # a smaller change is not worth another look
 MIN_BOX_PX = 2
-MIN_CELL_SCORE = 0.1
-SURE_SCORE = 0.45
-MAX_BOX_OVERLAP = 0.6  # IoU
-MIN_VOTER_OVERLAP = 0.7  # IoU
+MIN_CELL_SCORE = 0.2
+SURE_SCORE = 0.55
+SAME_BOX_OVERLAP = 0.66  # IoU
+CENTRAL_RANK = 0.85  # rank over score of a cell near its box's centre; others score less
 
 
 @dataclass(frozen=True)
@@ -64,28 +64,27 @@ def survey(detector: Session, photo: Rgb, wanted: Preprocessing) -> list[Look]:
 
 def pool(looks: list[Look], min_score: float) -> tuple[Array, Array]:
     """One box a leaf, averaged over the cells that agree on it, and its mean score over looks."""
-    found = np.asfortranarray(np.concatenate([look.boxes for look in looks]))
+    found = np.concatenate([look.boxes for look in looks])
     scores = np.concatenate([look.scores for look in looks])
     ranks = np.concatenate([look.ranks for look in looks])
     source = np.repeat(np.arange(len(looks)), [len(look.scores) for look in looks])
     pooled = []
-    for index in boxes.suppress(found, ranks, MAX_BOX_OVERLAP):
-        voters = np.flatnonzero(boxes.overlaps(found[index], found) >= MIN_VOTER_OVERLAP)
+    for leader, voters in boxes.clusters(found, ranks, min_score * CENTRAL_RANK, SAME_BOX_OVERLAP):
         votes, best_of_look = ranks[voters] ** 2, np.zeros(len(looks))
         np.maximum.at(best_of_look, source[voters], scores[voters])
-        if best_of_look.mean() >= min_score:
-            pooled.append([*(votes @ found[voters] / votes.sum()), best_of_look.mean()])
+        score = min(best_of_look.sum() / len(looks), ranks[leader] / CENTRAL_RANK)
+        if score >= min_score:
+            pooled.append([*(votes @ found[voters] / votes.sum()), score])
     table = np.reshape(pooled, (-1, 5))
     return table[:, :4], table[:, 4]
 
 
 def _correction(look: Look, zoom: float, wanted: Preprocessing) -> float:
     """The factor that would bring the typical leaf, by area, into the model's best range."""
-    sure = look.scores >= SURE_SCORE
-    if not sure.any() or not wanted.leaf_px:
-        return 1.0 if sure.any() else CLOSER_IF_EMPTY
-    kept = boxes.suppress(look.boxes[sure], look.ranks[sure], MAX_BOX_OVERLAP)
-    areas = boxes.areas(look.boxes[sure][kept])
+    sure, _ = pool([look], SURE_SCORE)
+    if not len(sure) or not wanted.leaf_px:
+        return 1.0 if len(sure) else CLOSER_IF_EMPTY
+    areas = boxes.areas(sure)
     typical = zoom * np.sqrt(np.quantile(areas, 0.5, weights=areas, method="inverted_cdf"))
     return float(np.clip(typical, *wanted.leaf_px) / typical)
 

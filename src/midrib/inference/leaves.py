@@ -15,6 +15,8 @@ from midrib.inference.card import locate
 from midrib.inference.masks import Candidate, settle
 from midrib.inference.session import Session, fingerprint
 
+QUALITY_POWER = 3  # the mask's expected IoU ranks leaves better than the detector does
+MIN_SCORE_FOR_MORE_LOOKS = 0.17
 REGIONS_PER_RUN = 64  # bounds memory, however many leaves there are
 
 
@@ -49,17 +51,22 @@ class LeafModel:
 
     def _segment(self, looks: list[detection.Look], boxes: Array, scores: Array) -> list[Candidate]:
         """Averages the mask head's outputs over the looks."""
-        outputs = []
-        for look in looks:
-            visible, whole, _, quality, cotyledon = self._masks(
-                coarse=look.coarse, detail=look.detail, boxes=look.own(boxes)
-            )
-            visible = visible[..., ::-1] if look.mirror_width_px else visible
-            outputs.append((visible, whole.mean((1, 2)), quality, cotyledon))
-        visible, whole, quality, cotyledon = (np.mean(o, 0) for o in zip(*outputs, strict=True))
+        visible, whole, quality, cotyledon = means = self._run(looks[0], boxes)
+        promising = scores * quality**QUALITY_POWER >= MIN_SCORE_FOR_MORE_LOOKS
+        if promising.any():
+            for count, look in enumerate(looks[1:], 2):
+                for mean, output in zip(means, self._run(look, boxes[promising]), strict=True):
+                    mean[promising] += (output - mean[promising]) / count
         shown = visible.mean((1, 2)) * MASK_WINDOW**2 / (whole * WHOLE_WINDOW**2 + 1e-6)
-        facts = np.c_[scores * quality, cotyledon, (1 - shown).clip(0, 1)].tolist()
+        facts = np.c_[scores * quality**QUALITY_POWER, cotyledon, (1 - shown).clip(0, 1)].tolist()
         return [
             Candidate(window, grid, *row)
             for window, grid, row in zip(enlarged(boxes, MASK_WINDOW), visible, facts, strict=True)
         ]
+
+    def _run(self, look: detection.Look, boxes: Array) -> tuple[Array, Array, Array, Array]:
+        visible, whole, _, quality, cotyledon = self._masks(
+            coarse=look.coarse, detail=look.detail, boxes=look.own(boxes)
+        )
+        visible = visible[..., ::-1] if look.mirror_width_px else visible
+        return visible, whole.mean((1, 2)), quality, cotyledon

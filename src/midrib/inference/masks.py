@@ -18,8 +18,12 @@ from midrib.geometry.windows import box_to_grid
 
 MIN_PIECE_SHARE = 0.08  # of a leaf's largest piece
 MIN_AREA_PX = 9
+MIN_CONTRAST = 1.0  # standard deviation, in 8-bit levels
 TOLERATED_OVERLAP = 0.15  # of a leaf's area; more than this lowers its score
+MIN_FREE_TO_CLAIM = 0.6
 BORDER_SHARE = 0.01  # of a leaf's size: this near the border, it may go on outside
+
+FREE, CLAIMED, TAKEN = range(3)  # a doubtful leaf only claims its pixels
 
 
 @dataclass(frozen=True)
@@ -36,20 +40,24 @@ def settle(candidates: list[Candidate], frame: Frame, min_score: float) -> list[
 
     Leaves below the default score take no pixels, so a lower `min_score` only adds leaves.
     """
-    taken = np.zeros(frame.size[::-1], bool)
+    claims = np.full(frame.size[::-1], FREE, np.uint8)
     found = []
     for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
         if candidate.score < min(min_score, defaults.MIN_SCORE):
             break
         mask = _paste(candidate, frame)
-        if mask.area_px < MIN_AREA_PX:
+        if mask.area_px < MIN_AREA_PX or _is_blank(frame, mask):
             continue
-        free = mask.pixels & ~taken[mask.slices]
+        under = claims[mask.slices]
+        free = mask.pixels & (under == FREE)
         share = np.count_nonzero(free) / mask.area_px
         score = candidate.score * min(1, share / (1 - TOLERATED_OVERLAP))
         if score >= defaults.MIN_SCORE:
-            mask = Mask.tight(without_specks(free, MIN_PIECE_SHARE), mask.x, mask.y)
-            taken[mask.slices] |= mask.pixels
+            own = without_specks(mask.pixels & (under != TAKEN), MIN_PIECE_SHARE)
+            under[own] = TAKEN
+            mask = Mask.tight(own, mask.x, mask.y)
+        elif share > MIN_FREE_TO_CLAIM:
+            under[free] = CLAIMED
         if score >= min_score:
             found.append((score, mask, candidate))
     found.sort(key=lambda entry: -entry[0])
@@ -76,6 +84,13 @@ def _paste(candidate: Candidate, frame: Frame) -> Mask:
     if frame.opaque is not None:
         pixels &= frame.opaque[top:bottom, left:right]
     return Mask.tight(pixels, int(left), int(top))
+
+
+def _is_blank(frame: Frame, mask: Mask) -> bool:
+    """Whether its box is of one colour. The network's padding can fake a leaf in a corner."""
+    step = 1 + min(mask.pixels.shape) // 16
+    _, spread = cv2.meanStdDev(frame.pixels[mask.slices][::step, ::step])
+    return bool(spread.max() < MIN_CONTRAST)
 
 
 def _at_border(mask: Mask, frame: Frame) -> bool:

@@ -46,7 +46,7 @@ def plan(leaves: list[Leaf], veins: dict[int, Veins], size: tuple[int, int], kee
             return Skip(Reason.NO_MIDRIB)
         midrib, paired = midribs[leaf.id], len(groups[numbers[leaf.id] - 1].cotyledons) == 2
         share = is_cotyledon[areas >= PEER_AREA_SHARE * leaf.mask.area_px].mean()
-        context = safety.Context(max(size), typical_px, paired, share)
+        context = safety.Context(size, typical_px, paired, share)
         if reason := safety.objection(leaf, veins[leaf.id], midrib, context):
             return Skip(reason)
         cut = place_cut(leaf.mask, midrib, keep)

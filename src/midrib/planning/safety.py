@@ -14,12 +14,15 @@ MIN_LENGTH_PX = 24  # below it the veins can't be seen
 MIN_LENGTH_OF_PHOTO = 0.04  # of the photo's long side
 MIN_LENGTH_OF_PEERS = 0.5  # of the photo's typical cotyledon; smaller ones are mostly weeds
 MIN_DIRECTION_CONFIDENCE = 0.8
-MIN_WHOLE_PROBABILITY = 0.4
+MIN_WHOLE_PROBABILITY, MIN_WHOLE_AT_BORDER = 0.3, 0.7
+VEIN_MODEL_SAY = 0.75  # its weight in the pooled log odds of the kind
 MAX_TRIMMED_PROBABILITY = 0.5
 MIN_COTYLEDON_PAIRED, MIN_COTYLEDON_ALONE = 0.7, 0.9
 MIN_COTYLEDON_SHARE = 0.2  # of the leaves of its size or more; less is a canopy, not seedlings
+MIN_END_GAP = 0.025  # of the midrib's length, between the border and its base or tip
 MIN_MIDRIB_ON_LEAF = 0.8  # share of its points
 GROWING_POINT_CLEARANCE = 0.12  # of the midrib's length
+MIN_OBSTACLE_AREA = 0.08  # of the cotyledon's; a smaller leaf is a weed or part of the bud
 MAX_BLADE_ON_TRUE_LEAF = 0.03  # of the blade's length: the uncertainty of two outlines
 
 
@@ -27,7 +30,7 @@ MAX_BLADE_ON_TRUE_LEAF = 0.03  # of the blade's length: the uncertainty of two o
 class Context:
     """What the rest of the photo says about a cotyledon."""
 
-    long_side_px: int
+    size: tuple[int, int]
     typical_length_px: float
     paired: bool
     cotyledon_share: float
@@ -38,7 +41,7 @@ def cotyledon_probability(leaf: Leaf, veins: Veins | None) -> float:
     if veins is None:
         return leaf.cotyledon_probability
     both = np.clip([leaf.cotyledon_probability, veins.cotyledon_probability], 1e-3, 1 - 1e-3)
-    odds = np.sqrt(np.prod(both / (1 - both)))
+    odds = np.prod((both / (1 - both)) ** np.array([1 - VEIN_MODEL_SAY, VEIN_MODEL_SAY]))
     return float(odds / (1 + odds))
 
 
@@ -46,11 +49,15 @@ def objection(leaf: Leaf, veins: Veins, midrib: Midrib, context: Context) -> Rea
     """Why a cotyledon must be left alone, if it must."""
     shortest_px = max(
         MIN_LENGTH_PX,
-        MIN_LENGTH_OF_PHOTO * context.long_side_px,
+        MIN_LENGTH_OF_PHOTO * max(context.size),
         MIN_LENGTH_OF_PEERS * context.typical_length_px,
     )
     needed = MIN_COTYLEDON_PAIRED if context.paired else MIN_COTYLEDON_ALONE
-    if leaf.touches_border:
+    ends = np.array([midrib.base, midrib.tip])
+    end_gap_px = np.minimum(ends, np.subtract(context.size, 1) - ends).min()
+    if end_gap_px < MIN_END_GAP * midrib.length_px or (
+        leaf.touches_border and veins.whole_probability < MIN_WHOLE_AT_BORDER
+    ):
         return Reason.OUT_OF_FRAME
     if veins.trimmed_probability > MAX_TRIMMED_PROBABILITY:
         return Reason.ALREADY_TRIMMED
@@ -73,8 +80,10 @@ def is_blocked(
     """Whether something covers the cut, or the blade would meet a true leaf or growing point."""
     blade = np.linspace(*cut.blade, 100)
     gaps = np.linalg.norm(blade[:, None] - growing_points, axis=2)
+    smallest_px = MIN_OBSTACLE_AREA * leaf.mask.area_px
+    obstacles = [mask for mask in true_leaves if mask.area_px >= smallest_px]
     return bool(
         not leaf.mask.contains(np.array([cut.point]))[0]
         or gaps.min() < GROWING_POINT_CLEARANCE * length_px
-        or any(mask.contains(blade).mean() > MAX_BLADE_ON_TRUE_LEAF for mask in true_leaves)
+        or any(mask.contains(blade).mean() > MAX_BLADE_ON_TRUE_LEAF for mask in obstacles)
     )

@@ -1,7 +1,6 @@
 """Groups cotyledons into seedlings."""
 
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 
@@ -23,7 +22,7 @@ class Seedling:
 
 def group(midribs: dict[int, Midrib]) -> list[Seedling]:
     """Pairs cotyledons that point away from one stem, best pair first."""
-    costs = {pair: _cost(*(midribs[id] for id in pair)) for pair in combinations(midribs, 2)}
+    costs = {pair: _cost(*(midribs[id] for id in pair)) for pair in _near_pairs(midribs)}
     free, seedlings = set(midribs), []
     for pair in sorted(costs, key=costs.__getitem__):
         if np.isfinite(costs[pair]) and free.issuperset(pair):
@@ -33,6 +32,14 @@ def group(midribs: dict[int, Midrib]) -> list[Seedling]:
     return sorted(seedlings, key=lambda seedling: seedling.cotyledons)
 
 
+def _near_pairs(midribs: dict[int, Midrib]) -> list[tuple[int, int]]:
+    ids = list(midribs)
+    bases = np.array([complex(*midrib.base) for midrib in midribs.values()])
+    lengths = np.array([midrib.length_px for midrib in midribs.values()])
+    near = np.abs(bases[:, None] - bases) <= MAX_BASE_GAP * (lengths[:, None] + lengths) / 2
+    return [(ids[one], ids[other]) for one, other in np.argwhere(np.triu(near, 1))]
+
+
 def _stem(midrib: Midrib) -> Array:
     return np.asarray(midrib.base - STALK_LENGTH * (midrib.tip - midrib.base))
 
@@ -40,8 +47,6 @@ def _stem(midrib: Midrib) -> Array:
 def _cost(one: Midrib, other: Midrib) -> float:
     short, long = sorted([one.length_px, other.length_px])
     size = (short + long) / 2
-    if np.linalg.norm(one.base - other.base) > MAX_BASE_GAP * size:
-        return np.inf
     alignment = float(unit(one.tip - one.base) @ unit(other.tip - other.base))
     if alignment > np.cos(np.radians(MIN_OPENING_DEG)) or long > MAX_LENGTH_RATIO * short:
         return np.inf

@@ -21,7 +21,7 @@ def draw_leaves(frame: Frame, leaves: list[Leaf]) -> Rgb:
     for leaf in reversed(leaves):
         overlay.region(leaf.mask, distinct_colour(leaf.id), 0.25)
     for leaf in reversed(leaves):
-        overlay.label(centroid(leaf.mask), str(leaf.id))
+        overlay.label(centroid(leaf.mask), str(leaf.id), leaf.mask)
     return overlay.pixels
 
 
@@ -31,7 +31,7 @@ def draw_veins(frame: Frame, found: list[tuple[Leaf, Veins]]) -> Rgb:
         overlay.region(leaf.mask, OTHER, 0)
         _veins(overlay, veins)
     for leaf, _ in found:
-        overlay.label(centroid(leaf.mask), str(leaf.id))
+        overlay.label(centroid(leaf.mask), str(leaf.id), leaf.mask)
     return overlay.pixels
 
 
@@ -48,7 +48,7 @@ def draw_plan(frame: Frame, plan: Plan) -> Rgb:
             place = planned.midrib.at((1 + planned.cut.keep) / 2)
         elif not bystander or max(mask.box[2:]) >= MIN_NAMED_SHARE * max(frame.size):
             text += f" {planned.reason}".replace("_", " ")
-        labels.append((place, text, colour))
+        labels.append((place, text, mask, colour))
     for label in labels:
         overlay.label(*label)
     for cut in plan.cuts:
