@@ -1,11 +1,10 @@
 """Trains the bundled leaf model. See recipes/README.md."""
 
-import argparse
-import logging
 from dataclasses import asdict
 from pathlib import Path
 
 import credits
+import options
 import torch
 from accelerate import PartialState
 from PIL import Image
@@ -18,7 +17,7 @@ from midrib.training.export import export, load_weights
 from midrib.training.labels import LabelledPhoto, read_coco
 from midrib.training.leaves.batches import LeafBatches
 from midrib.training.leaves.objective import LeafObjective
-from midrib.training.loop import Schedule, train
+from midrib.training.loop import train
 from midrib.training.sources import Source
 
 # Name: how often it is drawn, and the range of its zoom.
@@ -63,19 +62,10 @@ def bare_soil(data: Path) -> list[LabelledPhoto]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("data", "work", "out"):
-        parser.add_argument(name, type=Path)
-    parser.add_argument("--minutes", type=float, required=True)
-    parser.add_argument("--init", type=Path, help="a model folder to go on from")
+    parser = options.parser(__doc__, rate=2e-3)
     parser.add_argument("--without", nargs="*", default=[], choices=list(REAL))
-    parser.add_argument("--rate", type=float, default=2e-3)
     parser.add_argument("--images", type=int, default=8, help="in a batch, per process")
-    parser.add_argument("--workers", type=int, default=0)
-    parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("midrib").setLevel(logging.INFO)
 
     config, machine = BCNetConfig(), PartialState(cpu=not torch.cuda.is_available())
     network = BCNet(config, pretrained=not args.init)
@@ -86,14 +76,13 @@ def main() -> None:
     train(
         LeafObjective(network),
         LeafBatches(sources(args.data, args.work, args.without), config, args.images),
-        Schedule(args.minutes, args.rate, workers=args.workers, seed=args.seed),
-        args.work / f"{args.out.name}.checkpoint",
+        *options.run_of(args),
     )
     used = ["rendered", "imagenet", "soil", "grape", *(n for n in REAL if n not in args.without)]
     card = Card(
         task="leaves",
         config=asdict(config),
-        preprocessing=Preprocessing(view="frame", side_px=448, leaf_px=(50, 130)),
+        preprocessing=Preprocessing(view="frame", side_px=448, leaf_px=(70, 170)),
         training_data=[credits.ALL[name] for name in used],
         recipe="recipes/leaves.py",
     )

@@ -1,13 +1,12 @@
 """Trains the bundled vein model. See recipes/README.md."""
 
-import argparse
 import json
-import logging
 from dataclasses import asdict
 from pathlib import Path
 
 import credits
 import numpy as np
+import options
 from materials import backlit_leaf
 
 from midrib.inference.card import Card, Preprocessing
@@ -17,7 +16,7 @@ from midrib.networks.dreformer.config import DREFormerConfig
 from midrib.networks.dreformer.model import DREFormer
 from midrib.training.export import export, load_weights
 from midrib.training.labels import LabelledLeaf, LabelledPhoto, read_coco
-from midrib.training.loop import Schedule, train
+from midrib.training.loop import train
 from midrib.training.sources import Source
 from midrib.training.veins.batches import VeinBatches
 from midrib.training.veins.objective import VeinObjective
@@ -44,17 +43,7 @@ def grape(folder: Path) -> list[LabelledPhoto]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("data", "work", "out"):
-        parser.add_argument(name, type=Path)
-    parser.add_argument("--minutes", type=float, required=True)
-    parser.add_argument("--init", type=Path, help="a model folder to go on from")
-    parser.add_argument("--rate", type=float, default=4e-3)
-    parser.add_argument("--workers", type=int, default=0)
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("midrib").setLevel(logging.INFO)
+    args = options.parser(__doc__, rate=4e-3).parse_args()
 
     config = DREFormerConfig()
     network = DREFormer(config)
@@ -65,8 +54,7 @@ def main() -> None:
     train(
         VeinObjective(network),
         VeinBatches(sources, config.side_px),
-        Schedule(args.minutes, args.rate, workers=args.workers, seed=args.seed),
-        args.work / f"{args.out.name}.checkpoint",
+        *options.run_of(args),
     )
     card = Card(
         task="veins",
