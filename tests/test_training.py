@@ -1,0 +1,130 @@
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+import pytest
+
+torch = pytest.importorskip("torch")
+
+from PIL import Image
+from test_networks import SMALL_BCNET, SMALL_DREFORMER
+
+from midrib.networks.bcnet.model import BCNet
+from midrib.networks.dreformer.model import DREFormer
+from midrib.rendering.data_set import render_data_set
+from midrib.rendering.kinds import SceneKind
+from midrib.training import loop, losses
+from midrib.training.labels import LabelledLeaf, LabelledPhoto, read_coco
+from midrib.training.leaves import cells
+from midrib.training.leaves.batches import LeafBatches
+from midrib.training.leaves.objective import LeafObjective
+from midrib.training.sources import Source
+from midrib.training.veins.batches import VeinBatches
+from midrib.training.veins.objective import VeinObjective
+
+
+@pytest.fixture(scope="module")
+def photos(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("scenes")
+    render_data_set(SceneKind.TRAY, range(2), (256, 256), folder)
+    return read_coco(folder / "labels.json", folder / "images", folder / "veins")
+
+
+@pytest.fixture(params=["leaves", "veins"])
+def task(request, photos):
+    torch.manual_seed(0)
+    if request.param == "leaves":
+        objective, make = (
+            LeafObjective(BCNet(SMALL_BCNET)),
+            LeafBatches([Source(photos)], SMALL_BCNET, 2, 96, 4),
+        )
+    else:
+        objective, make = (
+            VeinObjective(DREFormer(SMALL_DREFORMER)),
+            VeinBatches([Source(photos)], 64, 4),
+        )
+    return objective, make(np.random.default_rng(0))
+
+
+@pytest.fixture
+def second_a_step(monkeypatch):
+    class Clock:
+        monotonic = count().__next__
+
+    monkeypatch.setattr(loop, "time", Clock)
+
+
+def terms(objective, batch):
+    return objective.train()({key: torch.from_numpy(value) for key, value in batch.items()})
+
+
+def test_every_weight_gets_a_gradient(task):
+    objective, batch = task
+    sum(terms(objective, batch).values()).backward()
+    assert [name for name, p in objective.named_parameters() if p.grad is None] == []
+
+
+def test_an_interrupted_run_goes_on_to_its_time_limit_and_learns(task, tmp_path, second_a_step):
+    objective, batch = task
+    before = sum(terms(objective, batch).values())
+    schedule = loop.Schedule(minutes=1, learning_rate=0.02, precision="no", checkpoint_seconds=10)
+    made = count(1)
+
+    def interrupted(rng):
+        if next(made) > 25:
+            raise KeyboardInterrupt
+        return batch
+
+    with pytest.raises(KeyboardInterrupt):
+        loop.train(objective, interrupted, schedule, tmp_path / "checkpoint")
+    for parameter in objective.parameters():
+        parameter.data.fill_(float("nan"))
+    resumed = []
+    steps = loop.train(
+        objective, lambda rng: resumed.append(1) or batch, schedule, tmp_path / "checkpoint"
+    )
+    assert steps == 60
+    assert len(resumed) == pytest.approx(40, abs=1)
+    assert sum(terms(objective, batch).values()) < 0.8 * before
+
+
+def test_labels_that_a_set_lacks_add_no_loss(photos):
+    bare = [
+        replace(
+            photo,
+            leaves=[LabelledLeaf(leaf.segmentation, leaf.area_px) for leaf in photo.leaves],
+            veins=None,
+        )
+        for photo in photos
+    ]
+    rng = np.random.default_rng(0)
+    found = terms(
+        LeafObjective(BCNet(SMALL_BCNET)), LeafBatches([Source(bare)], SMALL_BCNET, 2, 96)(rng)
+    )
+    assert found["kind"] == 0
+    assert "whole" not in found
+    found = terms(
+        VeinObjective(DREFormer(SMALL_DREFORMER)), VeinBatches([Source(bare)], 64, 4)(rng)
+    )
+    assert found["landmarks"] == found["facts"] == 0
+
+
+@pytest.mark.parametrize("complete", [True, False])
+def test_ignored_regions_and_unlabelled_foliage_are_not_background(tmp_path, complete):
+    """Four stripes: a labelled leaf, unlabelled green, an ignore region and soil."""
+    stripes = np.uint8([[40, 160, 40], [40, 160, 40], [120, 80, 60], [120, 80, 60]])
+    Image.fromarray(np.tile(stripes.repeat(16, 0), (16, 1, 1))).save(tmp_path / "a.png")
+    leaf, ignored = ([[x, 0, x + 16, 0, x + 16, 16, x, 16]] for x in (0, 32))
+    photo = LabelledPhoto(
+        tmp_path / "a.png", (64, 16), [LabelledLeaf(leaf, 256)], (ignored,), complete
+    )
+    targets = cells.cell_targets(photo.owners, *cells.measure(photo.owners), [8])
+    assert targets["cell_positive"][:8:2].tolist() == [True, False, False, False]
+    assert targets["cell_known"][:8:2].tolist() == [True, complete, False, True]
+
+
+def test_varifocal_loss_follows_its_equation():
+    p = 0.3
+    found = losses.varifocal(torch.logit(torch.tensor([p, p])), torch.tensor([0.8, 0]))
+    positive = -0.8 * (0.8 * np.log(p) + 0.2 * np.log(1 - p))
+    assert found.tolist() == pytest.approx([positive, -0.75 * p**2 * np.log(1 - p)], rel=1e-5)
