@@ -18,7 +18,7 @@ MIN_WHOLE_PROBABILITY, MIN_WHOLE_AT_BORDER = 0.3, 0.7
 VEIN_MODEL_SAY = 0.75  # its weight in the pooled log odds of the kind
 MAX_TRIMMED_PROBABILITY = 0.5
 MIN_COTYLEDON_PAIRED, MIN_COTYLEDON_ALONE = 0.7, 0.9
-MIN_COTYLEDON_SHARE = 0.2  # of the leaves of its size or more; less is a canopy, not seedlings
+MIN_COTYLEDON_SHARE = 0.25  # of the leaves of its size or more; less is a canopy, not seedlings
 MIN_END_GAP = 0.025  # of the midrib's length, between the border and its base or tip
 MIN_MIDRIB_ON_LEAF = 0.8  # share of its points
 GROWING_POINT_CLEARANCE = 0.12  # of the midrib's length
@@ -69,7 +69,9 @@ def objection(leaf: Leaf, veins: Veins, midrib: Midrib, context: Context) -> Rea
         return Reason.NO_MIDRIB
     if veins.direction_confidence < MIN_DIRECTION_CONFIDENCE:
         return Reason.BASE_AMBIGUOUS
-    if cotyledon_probability(leaf, veins) < needed or context.cotyledon_share < MIN_COTYLEDON_SHARE:
+    # The leaf model may add doubt, but it takes weeds for cotyledons too readily to remove any.
+    chance = min(cotyledon_probability(leaf, veins), veins.cotyledon_probability)
+    if chance < needed or context.cotyledon_share < MIN_COTYLEDON_SHARE:
         return Reason.LOW_CONFIDENCE
     return None
 
