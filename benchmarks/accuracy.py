@@ -54,9 +54,9 @@ def seedlings(folder: Path, **models: str) -> dict[str, float]:
     return score.summary()
 
 
-def trays(**models: str) -> dict[str, float]:
+def trays(seeds: range, **models: str) -> dict[str, float]:
     score = CutScore()
-    for seed in TRAY_SEEDS:
+    for seed in seeds:
         scene = render_scene(SceneKind.TRAY, seed)
         truth = [TrueLeaf(t.visible, t.kind, t.is_whole, t.midrib) for t in scene.leaves]
         score.add(midrib.plan_cuts(scene.image, **models), truth)
@@ -87,7 +87,11 @@ def main() -> None:
         elif name == "seedlings":
             figures = seedlings(args.data / name, **models)
         else:
-            figures = trays(**models) if name == "trays" else no_seedlings(args.data, **models)
+            figures = (
+                trays(TRAY_SEEDS, **models)
+                if name == "trays"
+                else no_seedlings(args.data, **models)
+            )
         print(json.dumps({"set": name} | figures), flush=True)
 
 

@@ -1,12 +1,10 @@
+import accuracy
 import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
 import midrib
-from midrib.evaluation.cuts import CutScore, TrueLeaf
-from midrib.rendering.kinds import SceneKind
-from midrib.rendering.render import render_scene
 
 
 def test_a_path_an_image_and_an_array_give_the_same_leaves(tray_photo):
@@ -50,10 +48,6 @@ def test_transparent_pixels_are_not_measured(canopy_photo):
 
 
 def test_rendered_trays_are_cut_on_their_cotyledons_only():
-    score = CutScore()
-    for seed in range(20, 24):
-        scene = render_scene(SceneKind.TRAY, seed)
-        truth = [TrueLeaf(t.visible, t.kind, t.is_whole, t.midrib) for t in scene.leaves]
-        score.add(midrib.plan_cuts(scene.image), truth)
-    assert score.counts["good"] >= 0.8 * score.counts["judged"]
-    assert score.counts["on_true_leaf"] == score.counts["stray"] == 0
+    score = accuracy.trays(range(20, 24))
+    assert score["good"] >= 0.8 * score["judged"]
+    assert score["on_true_leaf"] == score["stray"] == 0

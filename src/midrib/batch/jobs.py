@@ -12,6 +12,7 @@ from midrib.core.leaf import Leaf
 from midrib.inference.leaves import LeafModel, check_min_score
 from midrib.inference.veins import VeinModel
 from midrib.io import records
+from midrib.io.coco import Record
 from midrib.io.provenance import Provenance
 from midrib.planning.planner import check_keep
 from midrib.reporting import pictures
@@ -21,7 +22,7 @@ from midrib.reporting import pictures
 class Findings:
     leaves: list[Leaf]
     draw: Callable[[], Rgb]
-    details: list[records.Record] = field(default_factory=list)
+    details: list[Record] = field(default_factory=list)
 
 
 class Job(Protocol):

@@ -9,6 +9,7 @@ from midrib.io import rle
 from midrib.io.provenance import Provenance
 
 Record = dict[str, Any]
+AnnotatedImage = tuple[Record, list[Record]]
 
 LEAF: Record = {"id": 1, "name": "leaf"}
 KINDS: dict[Kind, Record] = {
@@ -27,7 +28,7 @@ def annotation(mask: Mask, category_id: int, width: int, height: int) -> Record:
 
 
 def data_set(
-    photos: list[tuple[Record, list[Record]]], categories: list[Record], provenance: Provenance
+    photos: list[AnnotatedImage], categories: list[Record], provenance: Provenance
 ) -> Record:
     """Joins pairs of an image and its annotations, numbering whatever has no `id`."""
     images: list[Record] = []

@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from midrib.core.cut import Cut, PlannedLeaf
+from midrib.core.cut import Cut, PlannedLeaf, Reason
 from midrib.core.leaf import Leaf
 from midrib.core.veins import Midrib, Veins
 from midrib.io import coco, rle
-
-Record = dict[str, Any]
+from midrib.io.coco import Record
 
 
 def leaf_record(leaf: Leaf, size: tuple[int, int]) -> Record:
@@ -25,7 +24,7 @@ def veins_record(leaf: Leaf, veins: Veins, size: tuple[int, int]) -> Record:
     return {
         "id": leaf.id,
         **_midrib_record(veins.midrib),
-        "reason": None if veins.midrib else "no_midrib",
+        "reason": None if veins.midrib else Reason.NO_MIDRIB,
         "direction_confidence": round(veins.direction_confidence, 4),
         "main_vein": rle.encode(veins.main, *size),
         "branch_veins": rle.encode(veins.branches, *size),

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from midrib.io import coco
 from midrib.io.atomic import write_json
+from midrib.io.coco import Record
 from midrib.io.provenance import Provenance
-from midrib.io.records import Record
 from midrib.io.tables import write_csv
 
 LEAVES_JSON, LEAVES_CSV, IMAGES_CSV = LEAF_FILES = ("leaves.json", "leaves.csv", "images.csv")

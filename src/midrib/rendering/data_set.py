@@ -13,7 +13,7 @@ from midrib.core.errors import MidribError
 from midrib.io import coco
 from midrib.io.atomic import write_json
 from midrib.io.provenance import Provenance
-from midrib.rendering.files import SceneRecord, save_scene
+from midrib.rendering.files import save_scene
 from midrib.rendering.kinds import SceneKind
 from midrib.rendering.materials import Materials
 from midrib.rendering.render import check_size, render_scene
@@ -51,6 +51,6 @@ def _start_worker(materials: Materials | None) -> None:
     _worker_materials.append(materials)
 
 
-def _render(kind: SceneKind, size: tuple[int, int], folder: Path, seed: int) -> SceneRecord:
+def _render(kind: SceneKind, size: tuple[int, int], folder: Path, seed: int) -> coco.AnnotatedImage:
     scene = render_scene(kind, seed, *size, _worker_materials[0])
     return save_scene(scene, folder, f"{kind}-{seed}")

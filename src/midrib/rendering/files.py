@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -12,10 +11,8 @@ from midrib.io import coco, rle
 from midrib.io.atomic import replacing, write_json
 from midrib.rendering.scene import RenderedLeaf, Scene
 
-SceneRecord = tuple[dict[str, Any], list[dict[str, Any]]]
 
-
-def save_scene(scene: Scene, folder: Path, name: str) -> SceneRecord:
+def save_scene(scene: Scene, folder: Path, name: str) -> coco.AnnotatedImage:
     """Writes the photo, vein mask, depth and camera, and returns the labels."""
     height, width = scene.image.shape[:2]
     depth = np.rint(scene.depth_mm / scene.camera.depth_unit_mm).astype(np.uint16)
@@ -38,9 +35,9 @@ def save_scene(scene: Scene, folder: Path, name: str) -> SceneRecord:
     return image, [_label(leaf, order, width, height) for order, leaf in enumerate(scene.leaves)]
 
 
-def _label(leaf: RenderedLeaf, order: int, width: int, height: int) -> dict[str, Any]:
+def _label(leaf: RenderedLeaf, order: int, width: int, height: int) -> coco.Record:
     in_frame = Mask.tight(leaf.whole.within(0, 0, width, height))
-    attributes: dict[str, Any] = {
+    attributes: coco.Record = {
         "depth_order": order,
         "seedling": leaf.seedling,
         "trimmed": leaf.trimmed,
