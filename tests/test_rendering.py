@@ -2,6 +2,8 @@ import json
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 from typer.testing import CliRunner
 
@@ -9,6 +11,7 @@ from midrib.cli.main import app
 from midrib.core.leaf import Kind
 from midrib.core.veins import VeinClass
 from midrib.io import rle
+from midrib.rendering.crumple import Crease
 from midrib.rendering.kinds import SceneKind
 from midrib.rendering.render import render_scene
 
@@ -22,6 +25,13 @@ def test_a_seed_fixes_the_scene():
     first, again, other = (render_scene(SceneKind.CANOPY, s, 160, 128).image for s in (5, 5, 6))
     assert (first == again).all()
     assert (first != other).any()
+
+
+@given(st.integers(0, 2**32))
+def test_a_crease_can_be_undone(seed):
+    rng = np.random.default_rng(seed)
+    crease, points = Crease.random(rng, np.array([50, 50]), 100, 1), rng.uniform(0, 100, (50, 2))
+    assert crease.undo(crease.apply(points)) == pytest.approx(points, abs=1e-3)
 
 
 def test_a_pixel_shows_the_topmost_leaf_over_it(scene):

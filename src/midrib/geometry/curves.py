@@ -32,6 +32,16 @@ def fit_between(
     return np.asarray(start + t[:, None] * chord + (basis(t) @ shape)[:, None] * normal)
 
 
+def ribbon(line: Points, start_width: float, end_width: float) -> Points:
+    """The outline of a line whose width changes evenly."""
+    tangent = np.empty_like(line)
+    tangent[:-1] = line[1:] - line[:-1]
+    tangent[-1] = tangent[-2]
+    half = (start_width + (end_width - start_width) * np.arange(len(line)) / (len(line) - 1)) / 2
+    across = tangent[:, ::-1] * (1, -1) * (half / (np.hypot(*tangent.T) + 1e-9))[:, None]
+    return np.concatenate([line + across, (line - across)[::-1]])
+
+
 def principal_axis(points: Points) -> Array:
     """The unit vector along which the points spread most."""
     return np.asarray(np.linalg.eigh(np.cov(points.T))[1][:, -1])

@@ -20,14 +20,17 @@ def cucumber_canopy(rng: Generator, shape: tuple[int, int], materials: Materials
     if materials.cutouts and rng.random() < 0.55:
         cutouts = materials.cutouts[rng.integers(len(materials.cutouts))]
     look = Look.random(rng, materials)
-    species = Species(Palmate.random(rng), look, rng.uniform(0.25, 0.65), cutouts)
+    species = Species(
+        Palmate.random(rng), look, rng.uniform(0.25, 0.65), cutouts, rng.random() ** 0.4
+    )
     length_px = min(shape) * noise.log_uniform(rng, 0.075, 0.48)
     return _grow(rng, ground.bare_ground(rng, shape, materials), species, length_px, 1, 1.1)
 
 
 def broadleaf_canopy(rng: Generator, shape: tuple[int, int], materials: Materials) -> Canvas:
     blade = Pinnate.random(rng, (1.0, 1.8) if rng.random() < 0.75 else (1.8, 4.5))
-    species = Species(blade, Look.random(rng, materials), rng.uniform(0.25, 0.7))
+    look, tilt = Look.random(rng, materials), rng.uniform(0.25, 0.7)
+    species = Species(blade, look, tilt, crumpling=rng.uniform(0, 0.9))
     length_px = min(shape) * noise.log_uniform(rng, 0.1, 0.38)
     canvas = ground.bare_ground(rng, shape, materials)
     return _grow(rng, canvas, species, length_px, rng.choice([1, 3]), 0.55 / blade.slenderness)
@@ -63,7 +66,7 @@ def _grow(
 def _add_undergrowth(rng: Generator, canvas: Canvas, species: Species, length_px: float) -> None:
     """Foliage too dark and blurred to be told apart, and so unlabelled."""
     patch = Canvas(canvas.colour[:110, :110], canvas.light)
-    plain = replace(species, cutouts=None)
+    plain = replace(species, cutouts=None, crumpling=0)
     for _ in range(30):
         pose = Pose(patch.random_point(rng), rng.uniform(0, 7), rng.uniform(12, 32))
         plain.add_leaf(rng, patch, pose, None)
@@ -75,13 +78,18 @@ def _add_undergrowth(rng: Generator, canvas: Canvas, species: Species, length_px
 
 def _add_clutter(rng: Generator, canvas: Canvas, species: Species, length_px: float) -> None:
     at, choice = canvas.random_point(rng), rng.random()
-    if choice < 0.25:
+    if choice < 0.08:  # a melon, a gourd or a hand
+        colour = colours.pick(rng, (15, 125), (0.2, 0.7), (0.3, 0.85))
+        props.lump(rng, canvas, at, length_px * rng.uniform(0.3, 0.7), colour)
+    elif choice < 0.3:
         props.fruit(rng, canvas, at, length_px * rng.uniform(0.5, 1.6))
     elif choice < 0.5:
         props.flower(rng, canvas, at, length_px * rng.uniform(0.1, 0.3))
     elif choice < 0.6:
         colour = colours.pick(rng, (-10, 90), (0.3, 0.9), (0.5, 0.9))
         props.lump(rng, canvas, at, length_px * rng.uniform(0.08, 0.35), colour)
+    elif choice < 0.68:
+        props.tendril(rng, canvas, at, length_px, colours.stalk(rng, species.look.colour))
     elif choice < 0.92:
         end = at + rng.normal(0, length_px, 2)
         width = max(1.2, length_px * rng.uniform(0.015, 0.07))

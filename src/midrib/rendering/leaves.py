@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from midrib.core.arrays import Array
 from midrib.core.veins import VeinClass
-from midrib.geometry import affine
+from midrib.geometry import affine, curves
 from midrib.rendering import colours, noise, strokes
 from midrib.rendering.blades import Blade
 from midrib.rendering.canvas import Light, Sprite
@@ -116,7 +116,7 @@ def _draw_veins(blade: Blade, shape: tuple[int, int], length_px: float) -> tuple
     veins = blade.veins[::-1]
     widths = [max(vein.width * length_px, MIN_LABEL_WIDTH_PX) for vein in veins]
     ribbons = [
-        strokes.ribbon(vein.points, width, max(width * VEIN_TAPER, 0.8))
+        curves.ribbon(vein.points, width, max(width * VEIN_TAPER, 0.8))
         for vein, width in zip(veins, widths, strict=True)
     ]
     strengths = [

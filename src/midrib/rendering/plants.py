@@ -13,6 +13,7 @@ from midrib.geometry.affine import heading
 from midrib.rendering import colours, props
 from midrib.rendering.blades import Blade
 from midrib.rendering.canvas import Canvas, Identity
+from midrib.rendering.crumple import crumpled
 from midrib.rendering.leaves import Look, Pose, draw_blade, draw_cutout
 from midrib.rendering.materials import Cutout
 
@@ -25,6 +26,7 @@ class Species:
     look: Look
     tilt: float  # spread of pitch and roll, radians
     cutouts: list[Cutout] | None = None  # stand in for most of its blades
+    crumpling: float = 0.0  # 0 to 1
 
     def add_leaf(
         self,
@@ -43,6 +45,8 @@ class Species:
             sprite = draw_cutout(rng, cutout, look, pose, canvas.light)
         else:
             sprite = draw_blade(rng, self.blade(rng), look, pose, canvas.light)
+        if self.crumpling:
+            sprite = crumpled(rng, sprite, self.crumpling)
         canvas.paint(sprite, pose.length_px * rng.uniform(0.03, 0.25), identity)
 
     def add_shoot(self, rng: Generator, canvas: Canvas, pose: Pose, leaflets: int) -> None:
@@ -67,7 +71,7 @@ class Species:
     ) -> None:
         """Leaves around a centre, the younger ones smaller and on top. Few leaves come in pairs."""
         start, stalk_share = rng.uniform(0, 7), rng.uniform(0.03, 0.7)
-        colour, youngest = colours.stalk(rng, self.look.colour), rng.uniform(0.2, 0.6)
+        colour, youngest = colours.stalk(rng, self.look.colour), rng.uniform(0.12, 0.6)
         for age in range(count):
             turn = age * GOLDEN_ANGLE if count > 6 else age * np.pi + age // 2 * np.pi / 2
             direction = start + turn + rng.normal(0, 0.15)

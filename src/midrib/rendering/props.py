@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from midrib.core.arrays import Array, Points
-from midrib.geometry import affine
+from midrib.geometry import affine, curves
 from midrib.rendering import colours, noise, strokes
 from midrib.rendering.canvas import Canvas, Sprite
 from midrib.rendering.shading import shade
@@ -32,12 +32,18 @@ def stalk(
     rng: Generator, canvas: Canvas, start: Array, end: Array, width_px: float, colour: Array
 ) -> None:
     line = strokes.arc(start, end, rng.normal(0, 0.06))
-    solid(rng, canvas, strokes.ribbon(line, width_px, width_px * rng.uniform(0.75, 1.1)), colour)
+    solid(rng, canvas, curves.ribbon(line, width_px, width_px * rng.uniform(0.75, 1.1)), colour)
 
 
 def wire(rng: Generator, canvas: Canvas, colour: Array, max_width_px: float) -> None:
     start, end = canvas.random_point(rng, 60), canvas.random_point(rng, 60)
     stalk(rng, canvas, start, end, noise.log_uniform(rng, 1.2, max(2, max_width_px)), colour)
+
+
+def tendril(rng: Generator, canvas: Canvas, start: Array, length_px: float, colour: Array) -> None:
+    angles = rng.uniform(0, 7) + rng.normal(0, 14) * np.linspace(0, 1, 60) ** 3
+    line = start + np.c_[np.cos(angles), np.sin(angles)].cumsum(0) * length_px / 30
+    solid(rng, canvas, curves.ribbon(line, max(1.5, length_px * 0.025), 1.2), colour)
 
 
 def lump(rng: Generator, canvas: Canvas, centre: Array, radius_px: float, colour: Array) -> None:

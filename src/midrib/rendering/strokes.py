@@ -25,16 +25,6 @@ def fill(shape: tuple[int, int], polygons: list[Points], values: list[float]) ->
     return cv2.resize(fine, shape[::-1], interpolation=cv2.INTER_AREA) / np.float32(255)
 
 
-def ribbon(line: Points, start_width: float, end_width: float) -> Points:
-    """The outline of a line whose width changes evenly."""
-    tangent = np.empty_like(line)
-    tangent[:-1] = line[1:] - line[:-1]
-    tangent[-1] = tangent[-2]
-    half = (start_width + (end_width - start_width) * np.arange(len(line)) / (len(line) - 1)) / 2
-    across = tangent[:, ::-1] * (1, -1) * (half / (np.hypot(*tangent.T) + 1e-9))[:, None]
-    return np.concatenate([line + across, (line - across)[::-1]])
-
-
 def arc(start: Array, end: Array, bow: float) -> Points:
     """A curve between two points that sags by `bow` times their distance."""
     t = np.linspace(0, 1, 14)[:, None]
