@@ -36,18 +36,23 @@ class Blade:
         return self.moved(lambda points: np.minimum(points, (keep, np.inf)))
 
 
-def cotyledon(rng: Generator) -> Blade:
-    """A cucurbit's seed leaf: oval and toothless, with five or seven veins fanning out."""
+def cotyledon(rng: Generator, stalk_length: float = 0.0) -> Blade:
+    """A cucurbit's seed leaf: oval and toothless, with five or seven veins fanning out.
+
+    Its outline narrows smoothly into the stalk, which lies before the base.
+    """
     tip_power = rng.uniform(0.4, 0.85)
     widest = rng.uniform(0.36, 0.62)
     profile = _oval(tip_power * widest / (1 - widest), tip_power) / rng.uniform(1.35, 2.5) / 2
     curled = rng.random() < 0.3  # an edge rolls under, and the blade looks waisted and bent
     spot = (STATIONS - rng.uniform(0.3, 0.72)) / rng.uniform(0.09, 0.22)
     waist = rng.uniform(0, 0.55 if curled else 0.14) * np.exp(-(spot**2))
-    neck = rng.uniform(0.025, 0.06) * np.clip(1 - STATIONS * 5, 0, 1)
+    neck, flared = rng.uniform(0.035, 0.08), rng.uniform(0.06, 0.16)
+    funnel = np.interp(STATIONS, [0, flared], [neck, 0.85 * np.interp(flared, STATIONS, profile)])
+    funnel *= flared >= STATIONS
     off_centre = rng.normal(0, 0.13)
     edges = [
-        side * np.maximum(neck, profile * (1 + side * off_centre) * _wobble(rng, 0.045) * dent)
+        side * np.maximum(funnel, profile * (1 + side * off_centre) * _wobble(rng, 0.045) * dent)
         for side, dent in zip(
             rng.permutation([1, -1]), (1 - waist, 1 - waist * rng.random() / 2), strict=True
         )
@@ -64,7 +69,11 @@ def cotyledon(rng: Generator) -> Blade:
         for start in np.linspace(0.35, 0.75, rng.integers(2, 5)) + rng.normal(0, 0.03):
             side_vein = _side_vein(edge, start, rng.uniform(0.13, 0.22), 0.7)
             veins.append(Vein(side_vein, width * 0.45, rng.uniform(0.2, 0.6)))
-    return _bent(rng, Blade(_join(edges), veins), bow=0.075 if curled else 0.05)
+    x = np.linspace(0, -stalk_length, 10)
+    flare = rng.uniform(0.2, 0.45)
+    y = edges[0][0] * (1 - flare + flare * np.exp(x / rng.uniform(0.02, 0.06)))
+    outline = np.vstack([_join(edges), np.c_[x, -y], np.c_[x, y][::-1]])
+    return _bent(rng, Blade(outline, veins), bow=0.075 if curled else 0.05)
 
 
 @dataclass(frozen=True)

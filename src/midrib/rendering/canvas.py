@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -50,6 +50,7 @@ class Sprite:
     height_px: Array
     veins: Array | None = None
     midrib: Points | None = None  # in the frame's coordinates
+    stalk: Array | None = None  # where it is painted, but no part of the leaf
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,9 @@ class Canvas:
         self._height_px[here][solid] = height + lift
         self._owner[here][solid] = len(self._leaves) if leaf else -1
         self._veins[here][solid] = 0 if sprite.veins is None else sprite.veins[there][solid]
+        if sprite.stalk is not None:
+            self._owner[here][solid & sprite.stalk[there]] = -1
+            sprite = replace(sprite, alpha=sprite.alpha * ~sprite.stalk)
         if leaf:
             self._leaves.append((sprite, leaf, lift))
 

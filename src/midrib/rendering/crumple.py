@@ -58,7 +58,7 @@ def crumpled(rng: Generator, sprite: Sprite, amount: float) -> Sprite:
     shape, size = np.array(sprite.alpha.shape), float(np.sqrt(sprite.alpha.sum()))
     creases = [Crease.random(rng, shape[::-1] / 2, size, amount) for _ in range(2)]
     margin = int(sum(crease.ripple_px for crease in creases)) + 1
-    points = np.dstack(np.indices(shape + 2 * margin)[::-1]).astype(np.float32) - margin
+    points = np.dstack([*np.indices(shape + 2 * margin)[::-1]]).astype(np.float32) - margin
     light = np.ones(points.shape[:2], np.float32)
     for crease in reversed(creases):
         turned = np.clip(crease.beyond(points) / (1 + size * rng.uniform(0, 0.12)), 0, 1)

@@ -117,10 +117,10 @@ def _add_cotyledon(
     rng: Generator, canvas: Canvas, at_stem: Pose, look: Look, stalk: Array, identity: Identity
 ) -> None:
     length, outward = at_stem.length_px, heading(at_stem.heading)
-    base = at_stem.base + outward * length * rng.uniform(0.04, 0.22)
-    width = length * rng.uniform(0.06, 0.12)
-    props.stalk(rng, canvas, at_stem.base, base + outward * length * 0.04, width, stalk)
-    blade = blades.cotyledon(rng)
+    stalk_length = rng.uniform(0.03, 0.24)
+    base = at_stem.base + outward * length * stalk_length
+    props.stalk(rng, canvas, at_stem.base, base, length * rng.uniform(0.04, 0.08), stalk)
+    blade = blades.cotyledon(rng, stalk_length * rng.uniform(0.5, 1.1))
     if identity.trimmed:
         blade = blade.trimmed(rng.uniform(0.45, 0.7))
     direction = at_stem.heading + rng.normal(0, 0.12)
@@ -129,7 +129,9 @@ def _add_cotyledon(
     sprite = draw_blade(rng, blade, look, pose, canvas.light)
     # The blade pales into its stalk, so no colour edge marks the base.
     rows, columns = np.ogrid[: sprite.alpha.shape[0], : sprite.alpha.shape[1]]
-    x, y = base - sprite.origin
-    near = np.clip(1.15 - np.hypot(columns - x, rows - y) / (length * rng.uniform(0.06, 0.2)), 0, 1)
-    sprite = replace(sprite, colour=colours.mix(sprite.colour, stalk, near))
+    (x, y), (dx, dy) = base - sprite.origin, heading(direction)
+    along = ((columns - x) * dx + (rows - y) * dy) / length
+    reach = np.hypot(columns - x, rows - y) / length * np.sign(along)
+    pale = np.clip(rng.uniform(0.3, 1.1) - reach / rng.uniform(0.08, 0.3), 0, rng.uniform(0.4, 1))
+    sprite = replace(sprite, colour=colours.mix(sprite.colour, stalk, pale), stalk=along < 0)
     canvas.paint(sprite, length * rng.uniform(0.05, 0.25), identity)
