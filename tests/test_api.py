@@ -41,6 +41,15 @@ def test_a_larger_copy_of_a_photo_gives_the_same_cuts(tray_photo):
     assert np.mean(gaps < 2) > 0.85
 
 
+@pytest.mark.parametrize("turn", [np.fliplr, np.rot90])
+def test_a_turned_photo_gives_the_same_leaves(canopy_photo, turn):
+    pixels = np.asarray(Image.open(canopy_photo))
+    areas, turned = (
+        sorted(leaf.mask.area_px for leaf in midrib.find_leaves(p)) for p in (pixels, turn(pixels))
+    )
+    assert turned == pytest.approx(areas, rel=0.03, abs=5)
+
+
 def test_transparent_pixels_are_not_measured(canopy_photo):
     rgba = np.array(Image.open(canopy_photo).convert("RGBA"))
     rgba[:, :300, 3] = 0

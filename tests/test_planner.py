@@ -80,7 +80,9 @@ def oval(id, base, degrees, length=100, cotyledon=1.0):
     along, across = offsets @ direction, offsets @ (direction[::-1] * (1, -1))
     mask = Mask.tight(np.hypot(along, 2 * across) <= length / 2)
     midrib = Midrib(np.linspace(base, base + direction * length, 21))
-    return Leaf(id, mask, 0.9, cotyledon, 0, False), Veins(mask, mask, midrib, 1, cotyledon, 1, 0)
+    return Leaf(id, mask, 0.9, cotyledon, 0, False), Veins(
+        lambda: (mask, mask), midrib, 1, cotyledon, 1, 0
+    )
 
 
 def plan_of(*pairs, keep=0.5):
@@ -107,8 +109,8 @@ def test_the_blade_is_perpendicular_and_spans_the_leaf():
 @pytest.mark.parametrize(
     ("leaf_change", "veins_change", "reason"),
     [
-        ({"touches_border": True}, {"whole_probability": 0.5}, Reason.OUT_OF_FRAME),
-        ({}, {"midrib": Midrib(np.linspace((300, 240), (1, 240), 21))}, Reason.OUT_OF_FRAME),
+        ({"touches_border": True}, {"whole_probability": 0.1}, Reason.OUT_OF_FRAME),
+        ({}, {"midrib": Midrib(np.linspace((1, 240), (300, 240), 21))}, Reason.OUT_OF_FRAME),
         ({"cotyledon_probability": 0.1}, {"cotyledon_probability": 0.2}, Reason.TRUE_LEAF),
         ({"cotyledon_probability": 0.6}, {"cotyledon_probability": 0.6}, Reason.LOW_CONFIDENCE),
         ({}, {"whole_probability": 0.05}, Reason.OCCLUDED),

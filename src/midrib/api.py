@@ -37,7 +37,7 @@ def find_veins(
     """Each leaf in a photo, with its main and branch veins and its midrib."""
     frame = read_frame(photo)
     leaves = find_leaves(frame, model=model)
-    veins = _loaded("veins", vein_model).find(frame, leaves)
+    veins = _loaded("veins", vein_model).find(frame, leaves, close_ups=True)
     return [(leaf, veins[leaf.id]) for leaf in leaves]
 
 

@@ -1,5 +1,6 @@
 """The veins of one leaf."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -56,10 +57,21 @@ class Midrib:
 class Veins:
     """What the vein model saw in one leaf. Probabilities run from 0 to 1."""
 
-    main: Mask
-    branches: Mask
+    draw: Callable[[], tuple[Mask, Mask]] = field(repr=False)  # only if the masks are asked for
     midrib: Midrib | None  # None where no line could be traced
     direction_confidence: float  # that base and tip are not swapped
     cotyledon_probability: float
-    whole_probability: float  # that base, tip and nearly all of the blade are in view
+    whole_probability: float  # that base, tip and most of the blade are in view
     trimmed_probability: float
+
+    @property
+    def main(self) -> Mask:
+        return self._masks[0]
+
+    @property
+    def branches(self) -> Mask:
+        return self._masks[1]
+
+    @cached_property
+    def _masks(self) -> tuple[Mask, Mask]:
+        return self.draw()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from midrib.core.arrays import Array
+from midrib.geometry import affine
 
 
 def areas(boxes: Array) -> Array:
@@ -38,5 +39,7 @@ def clusters(
             yield int(order[index]), order[members]
 
 
-def mirrored(boxes: Array, width: float) -> Array:
-    return np.c_[width - boxes[:, 2], boxes[:, 1], width - boxes[:, 0], boxes[:, 3]]
+def moved(boxes: Array, matrix: Array) -> Array:
+    """`matrix` may scale, shift, flip and swap the axes."""
+    one, other = affine.apply(matrix, boxes[:, :2]), affine.apply(matrix, boxes[:, 2:])
+    return np.hstack([np.minimum(one, other), np.maximum(one, other)])

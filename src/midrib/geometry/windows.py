@@ -13,6 +13,7 @@ from midrib.geometry import affine
 MASK_WINDOW = 1.25
 WHOLE_WINDOW = 2.03125  # leaves a whole number of cells around a 32-cell mask window
 LEAF_CROP = 1.3  # the side of a leaf's crop over the leaf's longest extent
+CLOSE_UP_ZOOM = (1.5, 3.6)  # over a leaf's crop: the range in which a close-up shows its veins
 
 
 def enlarged(boxes: Any, factor: float) -> Any:

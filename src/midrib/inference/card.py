@@ -19,6 +19,8 @@ class Preprocessing(BaseModel, extra="forbid"):
     side_px: int  # of a leaf's crop, or of a photo at the first look
     leaf_px: tuple[float, float] | None = None  # the sizes at which leaves are seen best
     more_looks: list[tuple[float, bool]] = []  # each a relative zoom, and whether it is mirrored
+    helper_looks: list[tuple[float, bool]] = []  # the same, for the card's helper
+    budget_px: int = 1600**2  # summed over its own looks; it limits enlarging and `more_looks`
 
 
 class Credit(BaseModel, extra="forbid"):
@@ -32,14 +34,14 @@ class Card(BaseModel, extra="forbid"):
     task: Task
     config: dict[str, Any]
     preprocessing: Preprocessing
-    files: str = "."  # where the graphs and weights are, from the card's folder
+    helper: str | None = None  # a bundled leaf model that takes the `helper_looks`
     training_data: list[Credit] = []
     recipe: str = ""
     scores: dict[str, float] = {}
 
 
 def locate(model: str | Path, task: Task) -> tuple[Path, Card]:
-    """The folder of graphs and the card of a model: a bundled one's name, or a folder."""
+    """The folder and the card of a model: a bundled one's name, or a folder."""
     names = sorted(folder.name for folder in (BUNDLED / task).glob("*"))
     folder = BUNDLED / task / model if model in names else Path(model)
     if not (folder / CARD_FILE).is_file():
@@ -53,4 +55,4 @@ def locate(model: str | Path, task: Task) -> tuple[Path, Card]:
         raise MidribError(f"{folder / CARD_FILE} is not a valid model card: {error}") from error
     if card.task != task:
         raise MidribError(f"'{model}' is a model for {card.task}, but one for {task} is needed.")
-    return folder / card.files, card
+    return folder, card

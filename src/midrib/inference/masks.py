@@ -15,6 +15,7 @@ from midrib.core.mask import Mask
 from midrib.geometry import affine
 from midrib.geometry.masks import without_specks
 from midrib.geometry.windows import box_to_grid
+from midrib.inference.edges import sharpened
 
 MIN_PIECE_SHARE = 0.08  # of a leaf's largest piece
 MIN_AREA_PX = 9
@@ -69,18 +70,12 @@ def settle(candidates: list[Candidate], frame: Frame, min_score: float) -> list[
 
 def _paste(candidate: Candidate, frame: Frame) -> Mask:
     left, top = np.clip(np.floor(candidate.window[:2]), 0, np.array(frame.size) - 1).astype(int)
-    right, bottom = np.clip(np.ceil(candidate.window[2:]), (left + 1, top + 1), frame.size).astype(
-        int
-    )
-    to_photo = np.linalg.inv(box_to_grid(candidate.window, len(candidate.chances)))
-    # A cubic step first, so that the outline of a large leaf has no straight facets.
-    smooth = cv2.resize(
-        (candidate.chances * 255).astype(np.uint8), None, None, 2, 2, cv2.INTER_CUBIC
-    )
-    matrix = (
-        affine.shift(-left, -top) @ to_photo @ affine.shift(-0.25, -0.25) @ affine.scale(0.5, 0.5)
-    )
-    pixels = affine.warp(smooth, matrix, (right - left, bottom - top)) > 127
+    far = np.ceil(candidate.window[2:]).astype(int)
+    right, bottom = np.clip(far, (left + 1, top + 1), frame.size)
+    odds = sharpened(candidate.chances, candidate.window, frame.pixels)
+    to_box = affine.shift(-left, -top) @ np.linalg.inv(box_to_grid(candidate.window, len(odds)))
+    levels = cv2.convertScaleAbs(odds, alpha=12, beta=127.5)  # 8 bits warp faster
+    pixels = affine.warp(levels, to_box, (right - left, bottom - top)) > 127
     if frame.opaque is not None:
         pixels &= frame.opaque[top:bottom, left:right]
     return Mask.tight(pixels, int(left), int(top))

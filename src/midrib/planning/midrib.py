@@ -40,7 +40,9 @@ def veins_from_classes(leaf: Leaf, classes: Array) -> Veins:
         base, tip = (first, last) if vote >= 0.5 else (last, first)
         midrib, confidence = trace(base, tip, points, np.ones(len(points))), max(vote, 1 - vote)
     whole = 1 - leaf.hidden_fraction
-    return Veins(main, branches, midrib, confidence, leaf.cotyledon_probability, whole, 0.0)
+    return Veins(
+        lambda: (main, branches), midrib, confidence, leaf.cotyledon_probability, whole, 0.0
+    )
 
 
 def _end(points: Points, outward: Array, blade: Mask) -> Array:

@@ -14,12 +14,12 @@ MIN_LENGTH_PX = 24  # below it the veins can't be seen
 MIN_LENGTH_OF_PHOTO = 0.04  # of the photo's long side
 MIN_LENGTH_OF_PEERS = 0.5  # of the photo's typical cotyledon; smaller ones are mostly weeds
 MIN_DIRECTION_CONFIDENCE = 0.8
-MIN_WHOLE_PROBABILITY, MIN_WHOLE_AT_BORDER = 0.3, 0.7
+MIN_WHOLE_PROBABILITY = 0.3
 VEIN_MODEL_SAY = 0.75  # its weight in the pooled log odds of the kind
 MAX_TRIMMED_PROBABILITY = 0.5
 MIN_COTYLEDON_PAIRED, MIN_COTYLEDON_ALONE = 0.7, 0.9
 MIN_COTYLEDON_SHARE = 0.25  # among its peers by area; less is a canopy, not seedlings
-MIN_END_GAP = 0.025  # of the midrib's length, between the border and its base or tip
+MIN_BASE_GAP = 0.025  # of the midrib's length, from the border: the growing point must be in view
 MIN_MIDRIB_ON_LEAF = 0.8  # share of its points
 GROWING_POINT_CLEARANCE = 0.12  # of the midrib's length
 MIN_OBSTACLE_AREA = 0.08  # of the cotyledon's; a smaller leaf is a weed or part of the bud
@@ -53,17 +53,15 @@ def objection(leaf: Leaf, veins: Veins, midrib: Midrib, context: Context) -> Rea
         MIN_LENGTH_OF_PEERS * context.typical_length_px,
     )
     needed = MIN_COTYLEDON_PAIRED if context.paired else MIN_COTYLEDON_ALONE
-    ends = np.array([midrib.base, midrib.tip])
-    end_gap_px = np.minimum(ends, np.subtract(context.size, 1) - ends).min()
-    if end_gap_px < MIN_END_GAP * midrib.length_px or (
-        leaf.touches_border and veins.whole_probability < MIN_WHOLE_AT_BORDER
-    ):
+    whole = veins.whole_probability >= MIN_WHOLE_PROBABILITY
+    base_gap_px = np.minimum(midrib.base, np.subtract(context.size, 1) - midrib.base).min()
+    if base_gap_px < MIN_BASE_GAP * midrib.length_px or (leaf.touches_border and not whole):
         return Reason.OUT_OF_FRAME
     if veins.trimmed_probability > MAX_TRIMMED_PROBABILITY:
         return Reason.ALREADY_TRIMMED
     if midrib.length_px < shortest_px:
         return Reason.TOO_SMALL
-    if veins.whole_probability < MIN_WHOLE_PROBABILITY:
+    if not whole:
         return Reason.OCCLUDED
     if leaf.mask.contains(midrib.points[1:-1]).mean() < MIN_MIDRIB_ON_LEAF:
         return Reason.NO_MIDRIB

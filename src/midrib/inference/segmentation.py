@@ -1,0 +1,60 @@
+"""Runs the mask head on pooled boxes, in the looks that suit each."""
+
+import numpy as np
+
+from midrib.core.arrays import Array
+from midrib.geometry.windows import MASK_WINDOW, WHOLE_WINDOW, enlarged
+from midrib.inference.detection import Survey
+from midrib.inference.looks import Look
+from midrib.inference.masks import Candidate
+
+QUALITY_POWER = 3  # the mask's expected IoU ranks leaves better than the detector does
+PROMISING_SCORE = 0.17  # a leaf with less after one run gets no more
+MAX_BOX_ERROR = 0.08  # of its side; a box further from its mask's is replaced by that
+MIN_TRUST = 0.3
+
+
+def segment(survey: Survey, boxes: Array, scores: Array) -> list[Candidate]:
+    trust = survey.trust(boxes)
+    best = np.eye(len(survey.looks))[trust.argmax(1)]
+    grids, facts = _weighted_sums(survey.looks, boxes, best)
+    promising = scores * facts[:, 0] ** QUALITY_POWER >= PROMISING_SCORE
+
+    fitted = _boxes_of(grids, enlarged(boxes, MASK_WINDOW))
+    errors = np.abs(fitted - boxes) / np.tile(boxes[:, 2:] - boxes[:, :2], 2)
+    moved = promising & (errors.max(1) > MAX_BOX_ERROR)
+    boxes = np.where(moved[:, None], fitted, boxes)
+    grids[moved] = facts[moved] = 0
+
+    say = np.where(promising[:, None] & (trust >= MIN_TRUST), trust, best)
+    if (unasked := say - best * ~moved[:, None]).any():
+        more_grids, more_facts = _weighted_sums(survey.looks, boxes, unasked)
+        grids = (grids + more_grids) / say.sum(1, dtype=np.float32)[:, None, None]
+        facts = (facts + more_facts) / say.sum(1)[:, None]
+
+    quality, cotyledon, whole = facts.T
+    shown = grids.mean((1, 2)) * MASK_WINDOW**2 / (whole * WHOLE_WINDOW**2 + 1e-6)
+    rows = np.c_[scores * quality**QUALITY_POWER, cotyledon, (1 - shown).clip(0, 1)].tolist()
+    return [
+        Candidate(window, grid, *row)
+        for window, grid, row in zip(enlarged(boxes, MASK_WINDOW), grids, rows, strict=True)
+    ]
+
+
+def _weighted_sums(looks: list[Look], boxes: Array, say: Array) -> tuple[Array, Array]:
+    """Of `Look.segment`. `say` is (boxes, looks), and a look is not asked where it is 0."""
+    sums: list[Array] = []
+    for look, weights in zip(looks, say.T, strict=True):
+        if (asked := weights > 0).any():
+            outputs = look.segment(boxes[asked])
+            sums = sums or [np.zeros((len(boxes), *o.shape[1:]), np.float32) for o in outputs]
+            for total, output in zip(sums, outputs, strict=True):
+                total[asked] += (output.T * weights[asked]).T
+    return sums[0], sums[1]
+
+
+def _boxes_of(grids: Array, windows: Array) -> Array:
+    side, inside = grids.shape[1], grids > 0.5
+    hits = np.stack([inside.any(1), inside.any(2)], 1)
+    shares = np.c_[hits.argmax(2), side - hits[..., ::-1].argmax(2)] / side
+    return np.tile(windows[:, :2], 2) + shares * np.tile(windows[:, 2:] - windows[:, :2], 2)
