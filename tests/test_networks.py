@@ -1,12 +1,16 @@
+import re
+
 import numpy as np
 import pytest
 
 torch = pytest.importorskip("torch")
 
+import timm
 from safetensors.torch import load_file
 
 from midrib.inference.card import BUNDLED, WEIGHTS_FILE, Card, Preprocessing, locate
 from midrib.inference.session import Session
+from midrib.networks.bcnet import sam_encoder
 from midrib.networks.bcnet.config import BCNetConfig
 from midrib.networks.bcnet.model import BCNet
 from midrib.networks.bcnet.roi_align import roi_align
@@ -59,11 +63,15 @@ def test_an_exported_network_equals_torch_at_other_sizes(tmp_path, task, build):
 
 
 @pytest.mark.parametrize(
-    ("task", "network", "config"),
-    [("leaves", BCNet, BCNetConfig), ("veins", DREFormer, DREFormerConfig)],
+    ("task", "name", "network", "config"),
+    [
+        ("leaves", "fast", BCNet, BCNetConfig),
+        ("leaves", "thorough", BCNet, BCNetConfig),
+        ("veins", "fast", DREFormer, DREFormerConfig),
+    ],
 )
-def test_bundled_graphs_and_weights_are_one_model(task, network, config):
-    folder, card = locate("fast", task)
+def test_bundled_graphs_and_weights_are_one_model(task, name, network, config):
+    folder, card = locate(name, task)
     assert_folder_equals_torch(network(config(**card.config)), folder)
     assert all(value.isfinite().all() for value in load_file(folder / WEIGHTS_FILE).values())
     assert card.training_data
@@ -81,6 +89,21 @@ def test_a_config_sizes_bcnet_up_to_resnet_50_with_five_levels():
         masks = network.segment(features, torch.tensor([[0.0, 10, 10, 90, 70]]))
     assert found.boxes.shape == (1, 256 + 64 + 16 + 4 + 1, 4)
     assert masks.occludee.shape == masks.occluder.shape == (1, 2, 28, 28)
+
+
+def test_the_sam_encoder_equals_timms_hiera(monkeypatch):
+    monkeypatch.setattr(sam_encoder, "ByteLinear", lambda layer: layer)
+    torch.manual_seed(0)
+    theirs = timm.create_model("sam2_hiera_tiny", features_only=True, out_indices=(0, 1, 2)).eval()
+    ours, weights = sam_encoder.SamEncoder(pretrained=False), theirs.model.state_dict()
+    names = {"layer_norm": "norm", "proj_in": "fc1", "proj_out": "fc2", "projection": "proj"}
+    for name, value in ours.state_dict().items():
+        value.copy_(weights[re.sub("|".join(names), lambda found: names[found[0]], name)])
+    images = torch.randn(2, 3, 96, 256)
+    for one, other in zip(ours(images), theirs(images), strict=False):
+        other = other.permute(0, 2, 3, 1)
+        expected = torch.layer_norm(other, other.shape[3:]).permute(0, 3, 1, 2)
+        torch.testing.assert_close(one, expected, atol=1e-3, rtol=0)
 
 
 def test_roi_align_equals_torchvisions():

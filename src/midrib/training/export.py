@@ -5,6 +5,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import onnx
 import torch
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
@@ -19,7 +20,7 @@ from midrib.networks.dreformer.model import DREFormer
 def export(network: BCNet | DREFormer, card: Card, folder: Path) -> None:
     weights = {name: _halved(value) for name, value in network.state_dict().items()}
     with replacing(folder / WEIGHTS_FILE) as draft:
-        draft.write_bytes(save(weights))
+        draft.write_bytes(save({k: v for k, v in weights.items() if v.dtype != torch.int8}))
     # The graphs get the rounded weights too, so that both forms are the same model.
     network = copy.deepcopy(network).eval()
     network.load_state_dict(weights)
@@ -33,7 +34,14 @@ def export(network: BCNet | DREFormer, card: Card, folder: Path) -> None:
 
 
 def load_weights(network: nn.Module, folder: Path) -> None:
-    network.load_state_dict(load_file(folder / WEIGHTS_FILE))
+    """A frozen encoder's 8-bit weights are stored once, in the detector's graph."""
+    weights = load_file(folder / WEIGHTS_FILE)
+    if isinstance(network, BCNet):
+        for tensor in onnx.load(folder / "detector.onnx").graph.initializer:
+            if tensor.data_type == onnx.TensorProto.INT8:
+                name = tensor.name.removeprefix("network.")
+                weights[name] = torch.tensor(onnx.numpy_helper.to_array(tensor))
+    network.load_state_dict(weights)
 
 
 class _Graph(nn.Module):
@@ -101,7 +109,7 @@ def _write(
             input_names=list(inputs),
             output_names=outputs,
             dynamic_shapes=dimensions,
-            opset_version=18,
+            opset_version=20,
             verbose=False,
         )
     assert program is not None
@@ -113,4 +121,4 @@ def _write(
 
 def _halved(value: Tensor) -> Tensor:
     """Vectors stay in float32: a batch norm's variance can exceed half precision's range."""
-    return (value.half() if value.ndim > 1 else value).contiguous()
+    return (value.half() if value.ndim > 1 and value.is_floating_point() else value).contiguous()

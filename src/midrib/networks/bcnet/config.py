@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class BCNetConfig:
-    backbone: str = "mobilenetv3_large_100.ra_in1k"  # a timm name
+    backbone: str = "mobilenetv3_large_100.ra_in1k"  # a timm name, or sam_encoder.NAME
     pyramid_channels: int = 64
     levels: int = 3  # from P3 up
     tower_convs: int = 2

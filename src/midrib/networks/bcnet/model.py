@@ -1,5 +1,6 @@
 """Improved BCNet, put together."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import timm
@@ -7,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from midrib.geometry.windows import MASK_WINDOW, WHOLE_WINDOW, enlarged
+from midrib.networks.bcnet import sam_encoder
 from midrib.networks.bcnet.bilayer import Bilayer, BilayerHead
 from midrib.networks.bcnet.cbam import CBAM
 from midrib.networks.bcnet.config import BCNetConfig
@@ -32,10 +34,7 @@ class BCNet(nn.Module):
     def __init__(self, config: BCNetConfig, pretrained: bool = False) -> None:
         super().__init__()
         self.config = config
-        self.backbone = timm.create_model(
-            config.backbone, pretrained, features_only=True, out_indices=(1, 2, 3, 4)
-        )
-        c2, *stages = self.backbone.feature_info.channels()  # type: ignore[union-attr,operator]
+        self.backbone, (c2, *stages) = _backbone(config.backbone, pretrained)
         self.cbam = CBAM(stages[-1])
         self.pyramid = FeaturePyramid(stages, config.pyramid_channels, config.levels)
         self.fcos = FCOSHead(config)
@@ -47,8 +46,17 @@ class BCNet(nn.Module):
 
     def forward(self, images: Tensor) -> tuple[Detections, MaskFeatures]:
         """`images` is uint8 RGB, (batch, height, width, 3), with sides divisible by 32."""
+        return self.detect(*self.encode(images))
+
+    def encode(self, images: Tensor) -> list[Tensor]:
         mean = torch.tensor(IMAGENET_MEAN, device=images.device)[:, None, None]
-        c2, c3, c4, c5 = self.backbone((images.permute(0, 3, 1, 2) - mean) / IMAGENET_SPREAD)
+        normal = (images.permute(0, 3, 1, 2) - mean) / IMAGENET_SPREAD
+        stages: list[Tensor] = self.backbone(normal.to(next(self.backbone.parameters()).dtype))
+        return stages
+
+    def detect(
+        self, c2: Tensor, c3: Tensor, c4: Tensor, c5: Tensor
+    ) -> tuple[Detections, MaskFeatures]:
         pyramid = self.pyramid([c3, c4, self.cbam(c5)])
         detail = self.detail_from_c2(c2) + doubled(self.detail_from_p3(pyramid[0]))
         return self.fcos(pyramid), MaskFeatures(self.coarse(pyramid[0]), detail)
@@ -64,6 +72,14 @@ class BCNet(nn.Module):
         wide = _look(features.coarse, COARSE_STRIDE, regions, WHOLE_WINDOW, self.config.roi_cells)
         logits: Tensor = self.whole_leaf(wide, visible)
         return logits
+
+
+def _backbone(name: str, pretrained: bool) -> tuple[nn.Module, Sequence[int]]:
+    """A network that gives C2 to C5, and their channel counts."""
+    if name == sam_encoder.NAME:
+        return sam_encoder.SamEncoder(pretrained), sam_encoder.SamEncoder.channels
+    network = timm.create_model(name, pretrained, features_only=True, out_indices=(1, 2, 3, 4))
+    return network, network.feature_info.channels()  # type: ignore[union-attr,operator]
 
 
 def _look(features: Tensor, stride: int, regions: Tensor, window: float, cells: int) -> Tensor:

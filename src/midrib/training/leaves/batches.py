@@ -1,68 +1,51 @@
-"""Augmented crops with their targets, for the leaf network."""
+"""Crops, and regions in them, for the leaf network."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
 from midrib.core.arrays import Array
-from midrib.geometry import affine
 from midrib.networks.bcnet.config import BCNetConfig
-from midrib.rendering.noise import log_uniform
-from midrib.training import augment
-from midrib.training.labels import FIRST_LEAF
-from midrib.training.leaves import cells, regions
-from midrib.training.sources import Source, draw, stacked
+from midrib.training.leaves import regions
+from midrib.training.leaves.crops import Crop
+from midrib.training.sources import stacked
 
-WHOLE_LEAF_SHARE = 0.3  # of the regions also train the whole-leaf head
+WHOLE_LEAF_SHARE = 0.2  # of the regions also train the whole-leaf head
 LEAF_SIZE_PREFERENCE = 0.3  # regions are drawn in proportion to this power of their area
 
 
 @dataclass(frozen=True)
 class LeafBatches:
-    sources: list[Source]
+    crops: Callable[[Generator, int], list[Crop]]
     config: BCNetConfig
     images: int = 8
-    side_px: int = 320
     regions_per_image: int = 10
 
     def __call__(self, rng: Generator) -> dict[str, Array]:
-        crops: list[dict[str, Any]] = []
-        leaves: list[tuple[Any, ...]] = []
-        chances: list[float] = []
+        leaves: list[tuple[int, int]] = []
         while not leaves:
-            crops = [self._crop(rng, index, leaves, chances) for index in range(self.images)]
+            crops = self.crops(rng, self.images)
+            leaves = [(i, leaf) for i, crop in enumerate(crops) for leaf in range(len(crop.owners))]
+        chances = np.concatenate(
+            [crop.areas**LEAF_SIZE_PREFERENCE / np.sqrt(len(crop.areas) + 1) for crop in crops]
+        )
         # A fixed count keeps tensor shapes, and so the kernels chosen for them, the same.
         count, side = self.images * self.regions_per_image, 2 * self.config.roi_cells
-        picks = rng.choice(
-            len(leaves), count, len(leaves) < count, np.divide(chances, sum(chances))
-        )
+        picks = rng.choice(len(leaves), count, len(leaves) < count, chances / chances.sum())
         masks: list[dict[str, Any]] = []
         wholes: list[dict[str, Any]] = []
         for number, pick in enumerate(picks):
-            index, photo, view, owner, box = leaves[pick]
-            box = regions.jittered(rng, box)
+            index, leaf = leaves[pick]
+            crop, box = crops[index], regions.jittered(rng, crops[index].boxes[leaf])
+            seen = crop.photo, crop.view, int(crop.owners[leaf]), box, side
             region = {"region": np.array([index, *box], np.float32)}
-            masks.append(region | regions.bilayer_targets(photo, view, owner, box, side))
+            masks.append(region | regions.bilayer_targets(*seen))
             if len(wholes) < count * WHOLE_LEAF_SHARE:
-                whole = regions.whole_leaf_targets(photo, view, owner, box, side)
+                whole = regions.whole_leaf_targets(*seen)
                 if whole is not None:
                     wholes.append({"whole": whole, "whole_region": number})
-        return stacked(crops) | stacked(masks) | (stacked(wholes) if wholes else {})
-
-    def _crop(
-        self, rng: Generator, index: int, leaves: list[tuple[Any, ...]], chances: list[float]
-    ) -> dict[str, Array]:
-        """One crop. Adds its leaves, and each one's chance to become a region, to the lists."""
-        source, photo = draw(rng, self.sources)
-        view = augment.random_view(rng, photo.size, log_uniform(rng, *source.zoom), self.side_px)
-        size = (self.side_px, self.side_px)
-        image = augment.relight(rng, affine.warp_smoothly(photo.pixels(), view, size))
-        owners = affine.warp(photo.owners, view, size, interpolation=cv2.INTER_NEAREST)
-        boxes, areas = cells.measure(owners)
-        present = FIRST_LEAF + np.flatnonzero(areas[FIRST_LEAF:] >= cells.MIN_AREA_PX)
-        leaves += [(index, photo, view, owner, boxes[owner]) for owner in present]
-        chances += list(areas[present] ** LEAF_SIZE_PREFERENCE / np.sqrt(len(present) + 1))
-        return {"image": image} | cells.cell_targets(owners, boxes, areas, self.config.strides)
+        images = stacked([crop.arrays for crop in crops])
+        return images | stacked(masks) | (stacked(wholes) if wholes else {})

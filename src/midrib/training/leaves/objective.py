@@ -6,6 +6,7 @@ from midrib.networks.bcnet.bilayer import Bilayer
 from midrib.networks.bcnet.fcos import Detections
 from midrib.networks.bcnet.model import BCNet
 from midrib.training import losses
+from midrib.training.leaves.replay import STAGES
 from midrib.training.sources import Batch
 
 
@@ -17,7 +18,8 @@ class LeafObjective(nn.Module):
         self.network = network
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
-        detections, features = self.network(batch["image"])
+        replayed = [batch[name].permute(0, 3, 1, 2).bfloat16() for name in STAGES if name in batch]
+        detections, features = self.network.detect(*replayed or self.network.encode(batch["image"]))
         bilayer = self.network.segment(features, batch["region"])
         terms = _detection(detections, batch) | _bilayer(bilayer, batch)
         if "whole" in batch:
