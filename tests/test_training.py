@@ -9,6 +9,7 @@ torch = pytest.importorskip("torch")
 from PIL import Image
 from test_networks import SMALL_BCNET, SMALL_DREFORMER
 
+from midrib.networks.bcnet import sam_encoder
 from midrib.networks.bcnet.model import BCNet
 from midrib.networks.dreformer.model import DREFormer
 from midrib.rendering.data_set import render_data_set
@@ -17,7 +18,9 @@ from midrib.training import loop, losses
 from midrib.training.labels import LabelledLeaf, LabelledPhoto, read_coco
 from midrib.training.leaves import cells
 from midrib.training.leaves.batches import LeafBatches
+from midrib.training.leaves.crops import Crops
 from midrib.training.leaves.objective import LeafObjective
+from midrib.training.leaves.replay import STAGES, Replay
 from midrib.training.sources import Source
 from midrib.training.veins.batches import VeinBatches
 from midrib.training.veins.objective import VeinObjective
@@ -36,7 +39,7 @@ def task(request, photos):
     if request.param == "leaves":
         objective, make = (
             LeafObjective(BCNet(SMALL_BCNET)),
-            LeafBatches([Source(photos)], SMALL_BCNET, 2, 96, 4),
+            LeafBatches(Crops([Source(photos)], SMALL_BCNET.strides, 96), SMALL_BCNET, 2, 4),
         )
     else:
         objective, make = (
@@ -98,15 +101,32 @@ def test_labels_that_a_set_lacks_add_no_loss(photos):
         for photo in photos
     ]
     rng = np.random.default_rng(0)
-    found = terms(
-        LeafObjective(BCNet(SMALL_BCNET)), LeafBatches([Source(bare)], SMALL_BCNET, 2, 96)(rng)
-    )
+    crops = Crops([Source(bare)], SMALL_BCNET.strides, 96)
+    found = terms(LeafObjective(BCNet(SMALL_BCNET)), LeafBatches(crops, SMALL_BCNET, 2)(rng))
     assert found["kind"] == 0
     assert "whole" not in found
     found = terms(
         VeinObjective(DREFormer(SMALL_DREFORMER)), VeinBatches([Source(bare)], 64, 4)(rng)
     )
     assert found["landmarks"] == found["facts"] == 0
+
+
+def test_replayed_crops_give_the_loss_of_their_images(photos):
+    torch.manual_seed(0)
+    network, rng = BCNet(replace(SMALL_BCNET, backbone=sam_encoder.NAME)), np.random.default_rng(0)
+    make = LeafBatches(Replay(Crops([Source(photos)], [8, 16, 32], 64), network), SMALL_BCNET, 4)
+    batches = [make(rng) for _ in range(3)]
+    assert len({image.tobytes() for batch in batches for image in batch["image"]}) < 12
+    plain = {key: value for key, value in batches[-1].items() if key not in STAGES}
+    with torch.autocast("cpu"):
+        replayed, direct = (terms(LeafObjective(network), batch) for batch in (batches[-1], plain))
+    torch.testing.assert_close(replayed, direct, atol=0.02, rtol=0.02)
+
+
+def test_a_leaf_without_a_midrib_is_not_taught_to_have_no_veins(photos):
+    pasted = [replace(p, leaves=[replace(leaf, midrib=None) for leaf in p.leaves]) for p in photos]
+    batch = VeinBatches([Source(pasted)], 64, 8)(np.random.default_rng(0))
+    assert batch["veins_known"][:, 0][batch["crop"][..., 3] > 0].mean() < 0.2
 
 
 @pytest.mark.parametrize("complete", [True, False])

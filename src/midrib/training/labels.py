@@ -34,7 +34,6 @@ class LabelledLeaf:
     whole_segmentation: Any = None
     whole_area_px: float | None = None
     midrib: Points | None = None
-    is_whole: bool | None = None
     is_trimmed: bool | None = None
 
 
@@ -104,7 +103,6 @@ def _leaf(label: dict[str, Any], kinds: dict[int, Kind]) -> LabelledLeaf:
         whole_segmentation=attributes.get("whole_segmentation"),
         whole_area_px=attributes.get("whole_area_px"),
         midrib=np.array(attributes["midrib"], np.float32) if "midrib" in attributes else None,
-        is_whole=attributes.get("whole"),
         is_trimmed=attributes.get("trimmed"),
     )
 
