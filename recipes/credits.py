@@ -5,10 +5,20 @@ from midrib.inference.card import Credit
 _COUNTING = "Roboflow Universe, via github.com/j4ck23/Leaf_Counting_Models"
 _ROWS = {
     "rendered": ("Rendered scenes", "recipes/render_scenes.py", "Apache-2.0"),
-    "imagenet": (
+    "mobilenetv3_large_100.ra_in1k": (
         "Backbone pretrained on ImageNet-1k",
         "Ross Wightman; huggingface.co/timm/mobilenetv3_large_100.ra_in1k",
         "Apache-2.0",
+    ),
+    "facebook/sam2.1-hiera-tiny": (
+        "SAM 2.1's image encoder, first three stages, rounded to 8 bits",
+        "Meta Platforms; huggingface.co/facebook/sam2.1-hiera-tiny",
+        "Apache-2.0",
+    ),
+    "fatsia": (
+        "Fatsia boxes (tomatos-ptdhy/fatsia-japonica), with masks model-labelled by SAM 2.1",
+        _COUNTING,
+        "CC BY 4.0",
     ),
     "strawberry": (
         "Strawberry leaflets (strawberry-leaves/yolo_training-obx60)",

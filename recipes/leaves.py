@@ -4,55 +4,56 @@ from dataclasses import asdict
 from pathlib import Path
 
 import credits
+import materials
 import options
+import render_scenes
 import torch
 from accelerate import PartialState
 from PIL import Image
+from sizes import SIZES
 
-from midrib.inference.card import Card, Preprocessing
-from midrib.networks.bcnet.config import BCNetConfig
+from midrib.inference.card import Card
+from midrib.networks.bcnet import sam_encoder
 from midrib.networks.bcnet.model import BCNet
 from midrib.training import cpu
 from midrib.training.export import export, load_weights
 from midrib.training.labels import LabelledPhoto, read_coco
 from midrib.training.leaves.batches import LeafBatches
+from midrib.training.leaves.crops import Crops
 from midrib.training.leaves.objective import LeafObjective
+from midrib.training.leaves.replay import Replay
 from midrib.training.loop import train
 from midrib.training.sources import Source
 
 # Name: how often it is drawn, and the range of its zoom.
 RENDERED = {
-    "tray": (3, (0.7, 1.2)),
-    "seedlings": (12, (0.65, 1.2)),
-    "canopy": (15, (0.72, 1.3)),
-    "broadleaf": (15, (0.72, 1.3)),
-    "rosettes": (6, (0.72, 1.3)),
+    "tray": (2, (0.7, 1.2)),
+    "seedlings": (8, (0.65, 1.2)),
+    "canopy": (22, (0.72, 1.4)),
+    "broadleaf": (14, (0.72, 1.4)),
+    "rosettes": (7, (0.72, 1.5)),
 }
 REAL = {
-    "strawberry": (40, (0.5, 1.0)),
-    "cucumber": (9, (0.3, 0.65)),
+    "strawberry": (32, (0.5, 1.1)),
+    "cucumber": (10, (0.25, 0.65)),
     "agapanthus": (2, (0.55, 1.0)),
     "yucca": (2, (0.5, 0.9)),
-    "arabidopsis": (2, (1.0, 1.7)),
+    "arabidopsis": (3, (1.0, 2.0)),
     "rumex": (1, (0.4, 0.9)),
+    "fatsia": (5, (0.45, 0.95)),
+    "grape": (1.5, (0.15, 0.4)),
+    "soil": (3, (0.5, 1.8)),
 }
-SOIL = (5, (0.5, 1.8))
 
 
-def sources(data: Path, work: Path, without: list[str]) -> list[Source]:
-    scenes, leaves = work / "scenes", data / "leaves"
-    return (
-        [
-            Source(read_coco(scenes / name / "labels.json", scenes / name / "images"), *mix)
-            for name, mix in RENDERED.items()
-        ]
-        + [
-            Source(read_coco(leaves / name / "train.json", leaves / name / "train"), *mix)
-            for name, mix in REAL.items()
-            if name not in without
-        ]
-        + [Source(bare_soil(data), *SOIL)]
-    )
+def real(name: str, data: Path, work: Path) -> list[LabelledPhoto]:
+    if name == "fatsia":
+        return read_coco(work / "fatsia.json", data / "unlabelled/fatsia/images")
+    if name == "grape":
+        return materials.grape(data / "veins/grape/train")
+    if name == "soil":
+        return bare_soil(data)
+    return read_coco(data / "leaves" / name / "train.json", data / "leaves" / name / "train")
 
 
 def bare_soil(data: Path) -> list[LabelledPhoto]:
@@ -65,25 +66,30 @@ def main() -> None:
     parser = options.parser(__doc__, rate=2e-3)
     parser.add_argument("--without", nargs="*", default=[], choices=list(REAL))
     parser.add_argument("--images", type=int, default=8, help="in a batch, per process")
+    parser.add_argument("--size", choices=list(SIZES), default="fast")
     args = parser.parse_args()
 
-    config, machine = BCNetConfig(), PartialState(cpu=not torch.cuda.is_available())
+    config, preprocessing, helper = SIZES[args.size]
+    machine = PartialState(cpu=not torch.cuda.is_available())
     network = BCNet(config, pretrained=not args.init)
     if args.init:
         load_weights(network, args.init)
-    if machine.device.type == "cpu":
+    used = [name for name in REAL if name not in args.without]
+    sources = [Source(render_scenes.read(args.work, n), *mix) for n, mix in RENDERED.items()]
+    sources += [Source(real(name, args.data, args.work), *REAL[name]) for name in used]
+    crops = Crops(sources, config.strides)
+    if machine.device.type == "cpu" and config.backbone == sam_encoder.NAME:
+        crops = Replay(crops, network)
+    elif machine.device.type == "cpu":
         cpu.speed_up(network.backbone)
-    train(
-        LeafObjective(network),
-        LeafBatches(sources(args.data, args.work, args.without), config, args.images),
-        *options.run_of(args),
-    )
-    used = ["rendered", "imagenet", "soil", "grape", *(n for n in REAL if n not in args.without)]
+    train(LeafObjective(network), LeafBatches(crops, config, args.images), *options.run_of(args))
+    credited = [config.backbone, "rendered", "soil", "rumex", "cucumber", "grape", *used]
     card = Card(
         task="leaves",
         config=asdict(config),
-        preprocessing=Preprocessing(view="frame", side_px=448, leaf_px=(70, 170)),
-        training_data=[credits.ALL[name] for name in used],
+        preprocessing=preprocessing,
+        helper=helper,
+        training_data=[credits.ALL[name] for name in dict.fromkeys(credited)],
         recipe="recipes/leaves.py",
     )
     if machine.is_main_process:

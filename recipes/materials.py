@@ -1,4 +1,4 @@
-"""Collects the real leaves and backgrounds that the bundled models' scenes are textured with."""
+"""Real leaves and backgrounds: textures for rendered scenes, and the labelled grape leaves."""
 
 import json
 from pathlib import Path
@@ -10,7 +10,9 @@ from PIL import Image
 from midrib.core.arrays import Rgb
 from midrib.core.mask import Mask
 from midrib.io import rle
+from midrib.io.photos import read_frame
 from midrib.rendering.materials import Cutout, Materials
+from midrib.training.labels import LabelledLeaf, LabelledPhoto
 
 MAX_BORDER_SHARE = 0.12  # of a leaf's outline that the frame may have cut off
 
@@ -19,8 +21,22 @@ def collect(data: Path) -> Materials:
     cucumber = _labelled_leaves(data / "leaves/cucumber")
     photos = [_read(path) for path in sorted(data.glob("veins/grape/train/images/*.jpg"))[::4]]
     grape = [Cutout.from_photo(photo, backlit_leaf(photo)) for photo in photos]
-    soil = [_read(path) for path in sorted(data.glob("backgrounds/soil/*.jpg"))]
-    return Materials([cucumber, cucumber, cucumber, grape], soil)
+    ground = [_read(path) for path in sorted(data.glob("backgrounds/*/*.jpg"))]
+    return Materials([cucumber, cucumber, cucumber, grape], ground)
+
+
+def grape(folder: Path) -> list[LabelledPhoto]:
+    photos = []
+    for name, (points,) in json.loads((folder / "keypoints.json").read_text()).items():
+        frame = read_frame(folder / "images" / name)
+        mask = backlit_leaf(frame.pixels)
+        outline = rle.encode(mask, *frame.size)
+        leaf = LabelledLeaf(outline, mask.area_px, midrib=np.array(points["midrib"]))
+        veins, traced = ((folder / part / name).with_suffix(".png") for part in ("masks", "valid"))
+        photos.append(
+            LabelledPhoto(folder / "images" / name, frame.size, [leaf], (), True, veins, traced)
+        )
+    return photos
 
 
 def backlit_leaf(photo: Rgb) -> Mask:

@@ -5,23 +5,33 @@ from pathlib import Path
 
 import materials
 
-from midrib.rendering.data_set import render_data_set
+from midrib.rendering.data_set import LABELS_FILE, render_data_set
 from midrib.rendering.kinds import SceneKind
+from midrib.training.labels import LabelledPhoto, read_coco
 
 FIRST_SEED = 100_000  # lower seeds are kept for tests and examples
-SIDE_PX = 416
-COUNTS = {
-    SceneKind.TRAY: 300,
-    SceneKind.SEEDLINGS: 1750,
-    SceneKind.CANOPY: 1100,
-    SceneKind.BROADLEAF: 1100,
-    SceneKind.ROSETTES: 500,
+# Name: count, and side in pixels. The close ones have leaves large enough to show fine veins.
+SETS = {
+    "tray": (300, 416),
+    "seedlings": (1200, 416),
+    "canopy": (1300, 416),
+    "broadleaf": (1100, 416),
+    "rosettes": (600, 416),
+    "close-seedlings": (140, 768),
+    "close-canopy": (50, 768),
+    "close-broadleaf": (40, 768),
 }
+
+
+def read(work: Path, name: str) -> list[LabelledPhoto]:
+    folder = work / "scenes" / name
+    return read_coco(folder / LABELS_FILE, folder / "images", folder / "veins")
+
 
 if __name__ == "__main__":
     data, work = map(Path, sys.argv[1:])
     real = materials.collect(data)
-    for kind, count in COUNTS.items():
-        seeds = range(FIRST_SEED, FIRST_SEED + count)
-        render_data_set(kind, seeds, (SIDE_PX, SIDE_PX), work / "scenes" / kind, real)
-        print(f"{kind}: {count} scenes", flush=True)
+    for name, (count, side_px) in SETS.items():
+        kind, seeds = SceneKind(name.removeprefix("close-")), range(FIRST_SEED, FIRST_SEED + count)
+        render_data_set(kind, seeds, (side_px, side_px), work / "scenes" / name, real)
+        print(f"{name}: {count} scenes", flush=True)

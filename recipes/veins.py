@@ -1,14 +1,15 @@
 """Trains the bundled vein model. See recipes/README.md."""
 
-import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import credits
-import numpy as np
 import options
-from materials import backlit_leaf
+import render_scenes
+from materials import grape
 
+import midrib
+from midrib.core.leaf import Kind
 from midrib.inference.card import Card, Preprocessing
 from midrib.io import rle
 from midrib.io.photos import read_frame
@@ -21,25 +22,36 @@ from midrib.training.sources import Source
 from midrib.training.veins.batches import VeinBatches
 from midrib.training.veins.objective import VeinObjective
 
-RENDERED = {"tray": 12, "seedlings": 55, "canopy": 10, "broadleaf": 10, "rosettes": 9}
+RENDERED = {
+    "tray": 14,
+    "seedlings": 32,
+    "canopy": 4,
+    "broadleaf": 6,
+    "rosettes": 8,
+    "close-seedlings": 14,
+    "close-canopy": 3,
+    "close-broadleaf": 2,
+}
+GRAPE, WEEDS = 20, 3
+TRUE_LEAVES = {"arabidopsis": 1.5, "strawberry": 1}
 
 
-def rendered(folder: Path) -> list[LabelledPhoto]:
-    return read_coco(folder / "labels.json", folder / "images", folder / "veins")
-
-
-def grape(folder: Path) -> list[LabelledPhoto]:
+def weeds(data: Path) -> list[LabelledPhoto]:
+    """The weeds in the soil photos, model-labelled."""
     photos = []
-    for name, (points,) in json.loads((folder / "keypoints.json").read_text()).items():
-        frame = read_frame(folder / "images" / name)
-        mask = backlit_leaf(frame.pixels)
-        outline = rle.encode(mask, *frame.size)
-        leaf = LabelledLeaf(outline, mask.area_px, midrib=np.array(points["midrib"]))
-        veins, traced = ((folder / part / name).with_suffix(".png") for part in ("masks", "valid"))
-        photos.append(
-            LabelledPhoto(folder / "images" / name, frame.size, [leaf], (), True, veins, traced)
-        )
+    for path in sorted(data.glob("backgrounds/soil/*.jpg")):
+        frame = read_frame(path)
+        masks = [leaf.mask for leaf in midrib.find_leaves(frame, model="fast")]
+        leaves = [LabelledLeaf(rle.encode(mask, *frame.size), mask.area_px) for mask in masks]
+        photos.append(LabelledPhoto(path, frame.size, leaves))
     return photos
+
+
+def no_cotyledons(photos: list[LabelledPhoto]) -> list[LabelledPhoto]:
+    return [
+        replace(photo, leaves=[replace(leaf, kind=Kind.TRUE_LEAF) for leaf in photo.leaves])
+        for photo in photos
+    ]
 
 
 def main() -> None:
@@ -49,8 +61,14 @@ def main() -> None:
     network = DREFormer(config)
     if args.init:
         load_weights(network, args.init)
-    sources = [Source(rendered(args.work / "scenes" / name), w) for name, w in RENDERED.items()]
-    sources.append(Source(grape(args.data / "veins/grape/train"), 4))
+    sources = [Source(render_scenes.read(args.work, name), w) for name, w in RENDERED.items()]
+    sources.append(Source(grape(args.data / "veins/grape/train"), GRAPE))
+    sources.append(Source(no_cotyledons(weeds(args.data)), WEEDS))
+    for name, weight in TRUE_LEAVES.items():
+        folder = args.data / "leaves" / name
+        sources.append(
+            Source(no_cotyledons(read_coco(folder / "train.json", folder / "train")), weight)
+        )
     train(
         VeinObjective(network),
         VeinBatches(sources, config.side_px),
@@ -60,7 +78,10 @@ def main() -> None:
         task="veins",
         config=asdict(config),
         preprocessing=Preprocessing(view="leaf", side_px=config.side_px),
-        training_data=[credits.ALL[name] for name in ("rendered", "soil", "cucumber", "grape")],
+        training_data=[
+            credits.ALL[name]
+            for name in ("rendered", "soil", "rumex", "cucumber", "grape", *TRUE_LEAVES)
+        ],
         recipe="recipes/veins.py",
     )
     export(network, card, args.out)

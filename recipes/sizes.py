@@ -1,0 +1,20 @@
+"""The bundled leaf models: each one's network, its looks at a photo, and its helper."""
+
+from midrib.inference.card import Preprocessing
+from midrib.networks.bcnet import sam_encoder
+from midrib.networks.bcnet.config import BCNetConfig
+
+SIZES = {
+    "fast": (BCNetConfig(), Preprocessing(view="frame", side_px=448, leaf_px=(70, 170)), None),
+    "thorough": (
+        BCNetConfig(sam_encoder.NAME, pyramid_channels=96, mask_channels=64),
+        Preprocessing(
+            view="frame",
+            side_px=416,
+            leaf_px=(60, 140),
+            helper_looks=[(1.25, True), (0.8, False)],
+            budget_px=750_000,
+        ),
+        "fast",
+    ),
+}
