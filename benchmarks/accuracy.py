@@ -2,16 +2,20 @@
 
 import argparse
 import json
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
+from skimage.morphology import skeletonize
 
 import midrib
 from midrib.core import defaults
 from midrib.core.leaf import Kind
-from midrib.core.veins import Midrib
+from midrib.core.veins import Midrib, VeinClass
 from midrib.evaluation.cuts import CutScore, TrueLeaf
 from midrib.evaluation.leaves import mask_ap, symmetric_best_dice
+from midrib.evaluation.veins import centre_line_f1
 from midrib.io import rle
 from midrib.io.records import leaf_record
 from midrib.rendering.kinds import SceneKind
@@ -19,10 +23,12 @@ from midrib.rendering.render import render_scene
 
 LEAF_SETS = ["strawberry", "cucumber", "arabidopsis", "agapanthus", "yucca"]
 AP_MIN_SCORE = 0.05
+VEIN_TOLERANCE = 0.01  # of the midrib's length
 TRAY_SEEDS = range(9000, 9050)
 
 
-def leaves(folder: Path, model: str) -> dict[str, float]:
+def leaves(name: str, data: Path, model: str = defaults.LEAF_MODEL, **_: str) -> dict[str, float]:
+    folder = data / "leaves" / name
     truth = json.loads((folder / "test.json").read_text())
     found = [
         leaf_record(leaf, (image["width"], image["height"])) | {"image_id": image["id"]}
@@ -38,7 +44,26 @@ def leaves(folder: Path, model: str) -> dict[str, float]:
     }
 
 
-def seedlings(folder: Path, **models: str) -> dict[str, float]:
+def grape(data: Path, **models: str) -> dict[str, float]:
+    """Means over the photos."""
+    folder, scores = data / "veins/grape/test", []
+    for name, (points,) in json.loads((folder / "keypoints.json").read_text()).items():
+        truth, traced = (
+            np.asarray(Image.open((folder / part / name).with_suffix(".png")))
+            for part in ("masks", "valid")
+        )
+        found = np.zeros_like(truth)
+        for _, veins in midrib.find_veins(folder / "images" / name, **models):
+            found[veins.branches.slices][veins.branches.pixels] = VeinClass.BRANCH
+            found[veins.main.slices][veins.main.pixels] = VeinClass.MAIN
+        tolerance_px = VEIN_TOLERANCE * Midrib(np.array(points["midrib"])).length_px
+        lines = ((skeletonize(truth == k), skeletonize(found == k)) for k in list(VeinClass)[1:])
+        scores.append([centre_line_f1(*pair, traced > 0, tolerance_px) for pair in lines])
+    return dict(zip(("main_f1", "branch_f1"), np.mean(scores, 0).round(3).tolist(), strict=True))
+
+
+def seedlings(data: Path, **models: str) -> dict[str, float]:
+    folder = data / "seedlings"
     truth, score = json.loads((folder / "test.json").read_text()), CutScore()
     kinds = {category["id"]: Kind(category["name"]) for category in truth["categories"]}
     for image in truth["images"]:
@@ -73,27 +98,23 @@ def no_seedlings(data: Path, **models: str) -> dict[str, float]:
 
 
 def main() -> None:
-    sets = [*LEAF_SETS, "seedlings", "trays", "no_seedlings"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", nargs="+", choices=sets, default=sets)
-    parser.add_argument("--model", help="in place of each job's default")
-    parser.add_argument("--vein-model", default=defaults.VEIN_MODEL)
-    args = parser.parse_args()
-    models = {"model": args.model or defaults.CUT_LEAF_MODEL, "vein_model": args.vein_model}
-    for name in args.only:
-        if name in LEAF_SETS:
-            figures = leaves(args.data / "leaves" / name, args.model or defaults.LEAF_MODEL)
-        elif name == "seedlings":
-            figures = seedlings(args.data / name, **models)
-        else:
-            figures = (
-                trays(TRAY_SEEDS, **models)
-                if name == "trays"
-                else no_seedlings(args.data, **models)
-            )
-        print(json.dumps({"set": name} | figures), flush=True)
+    parser.add_argument("--only", nargs="+", choices=list(SETS), default=list(SETS))
+    parser.add_argument("--model", default=argparse.SUPPRESS, help="in place of each job's default")
+    parser.add_argument("--vein-model", default=argparse.SUPPRESS)
+    models = vars(parser.parse_args())
+    data = models.pop("data")
+    for name in models.pop("only"):
+        print(json.dumps({"set": name} | SETS[name](data, **models)), flush=True)
 
+
+SETS = {name: partial(leaves, name) for name in LEAF_SETS} | {
+    "grape": grape,
+    "seedlings": seedlings,
+    "trays": lambda _, **models: trays(TRAY_SEEDS, **models),
+    "no_seedlings": no_seedlings,
+}
 
 if __name__ == "__main__":
     main()

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from test_planner import SIZE, oval
 
-from midrib.core import defaults
 from midrib.core.leaf import Kind
 from midrib.core.mask import Mask
 from midrib.evaluation.cuts import CutScore, TrueLeaf
@@ -44,11 +43,11 @@ def test_a_cut_is_judged_by_what_it_lands_on(base_x, change, verdict):
 
 
 def test_real_strawberry_leaves_reach_ap_60(data):
-    assert accuracy.leaves(data / "leaves/strawberry", defaults.LEAF_MODEL)["mask_ap"] >= 60
+    assert accuracy.leaves("strawberry", data)["mask_ap"] >= 60
 
 
 def test_real_seedlings_are_cut_well(data):
-    score = accuracy.seedlings(data / "seedlings")
+    score = accuracy.seedlings(data)
     assert score["good"] >= 18
     assert score["on_true_leaf"] + score["stray"] + score["misplaced"] == 0
     assert score["position_pct"] <= 4
