@@ -13,11 +13,12 @@ from PIL import Image
 from sizes import SIZES
 
 from midrib.inference.card import Card
+from midrib.io.labels.photo import LabelledPhoto
+from midrib.io.labels.read import Reading, read_labels
 from midrib.networks.bcnet import sam_encoder
 from midrib.networks.bcnet.model import BCNet
 from midrib.training import cpu
 from midrib.training.export import export, load_weights
-from midrib.training.labels import LabelledPhoto, read_coco
 from midrib.training.leaves.batches import LeafBatches
 from midrib.training.leaves.crops import Crops
 from midrib.training.leaves.objective import LeafObjective
@@ -48,12 +49,12 @@ REAL = {
 
 def real(name: str, data: Path, work: Path) -> list[LabelledPhoto]:
     if name == "fatsia":
-        return read_coco(work / "fatsia.json", data / "unlabelled/fatsia/images")
+        return read_labels(work / "fatsia.json", Reading(data / "unlabelled/fatsia/images"))
     if name == "grape":
         return materials.grape(data / "veins/grape/train")
     if name == "soil":
         return bare_soil(data)
-    return read_coco(data / "leaves" / name / "train.json", data / "leaves" / name / "train")
+    return read_labels(data / "leaves" / name / "train.json")
 
 
 def bare_soil(data: Path) -> list[LabelledPhoto]:

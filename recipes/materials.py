@@ -9,10 +9,11 @@ from PIL import Image
 
 from midrib.core.arrays import Rgb
 from midrib.core.mask import Mask
+from midrib.core.veins import VeinClass
 from midrib.io import rle
+from midrib.io.labels.photo import LabelledLeaf, LabelledPhoto
 from midrib.io.photos import read_frame
 from midrib.rendering.materials import Cutout, Materials
-from midrib.training.labels import LabelledLeaf, LabelledPhoto
 
 MAX_BORDER_SHARE = 0.12  # of a leaf's outline that the frame may have cut off
 
@@ -32,10 +33,17 @@ def grape(folder: Path) -> list[LabelledPhoto]:
         mask = backlit_leaf(frame.pixels)
         outline = rle.encode(mask, *frame.size)
         leaf = LabelledLeaf(outline, mask.area_px, midrib=np.array(points["midrib"]))
-        veins, traced = ((folder / part / name).with_suffix(".png") for part in ("masks", "valid"))
-        photos.append(
-            LabelledPhoto(folder / "images" / name, frame.size, [leaf], (), True, veins, traced)
+        classes, traced = (
+            np.asarray(Image.open((folder / part / name).with_suffix(".png")))
+            for part in ("masks", "valid")
         )
+        regions = {
+            "main_veins": classes == VeinClass.MAIN,
+            "branch_veins": classes == VeinClass.BRANCH,
+            "untraced": traced == 0,
+        }
+        veins = {key: (rle.encode(Mask.tight(r), *frame.size),) for key, r in regions.items()}
+        photos.append(LabelledPhoto(folder / "images" / name, frame.size, [leaf], **veins))
     return photos
 
 

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import materials
 
+from midrib.io.labels.photo import LabelledPhoto
+from midrib.io.labels.read import read_labels
 from midrib.rendering.data_set import LABELS_FILE, render_data_set
 from midrib.rendering.kinds import SceneKind
-from midrib.training.labels import LabelledPhoto, read_coco
 
 FIRST_SEED = 100_000  # lower seeds are kept for tests and examples
 # Name: count, and side in pixels. The close ones have leaves large enough to show fine veins.
@@ -24,8 +25,7 @@ SETS = {
 
 
 def read(work: Path, name: str) -> list[LabelledPhoto]:
-    folder = work / "scenes" / name
-    return read_coco(folder / LABELS_FILE, folder / "images", folder / "veins")
+    return read_labels(work / "scenes" / name / LABELS_FILE)
 
 
 if __name__ == "__main__":

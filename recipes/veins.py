@@ -12,11 +12,12 @@ import midrib
 from midrib.core.leaf import Kind
 from midrib.inference.card import Card, Preprocessing
 from midrib.io import rle
+from midrib.io.labels.photo import LabelledLeaf, LabelledPhoto
+from midrib.io.labels.read import read_labels
 from midrib.io.photos import read_frame
 from midrib.networks.dreformer.config import DREFormerConfig
 from midrib.networks.dreformer.model import DREFormer
 from midrib.training.export import export, load_weights
-from midrib.training.labels import LabelledLeaf, LabelledPhoto, read_coco
 from midrib.training.loop import train
 from midrib.training.sources import Source
 from midrib.training.veins.batches import VeinBatches
@@ -65,10 +66,8 @@ def main() -> None:
     sources.append(Source(grape(args.data / "veins/grape/train"), GRAPE))
     sources.append(Source(no_cotyledons(weeds(args.data)), WEEDS))
     for name, weight in TRUE_LEAVES.items():
-        folder = args.data / "leaves" / name
-        sources.append(
-            Source(no_cotyledons(read_coco(folder / "train.json", folder / "train")), weight)
-        )
+        photos = read_labels(args.data / "leaves" / name / "train.json")
+        sources.append(Source(no_cotyledons(photos), weight))
     train(
         VeinObjective(network),
         VeinBatches(sources, config.side_px),

@@ -9,28 +9,32 @@ torch = pytest.importorskip("torch")
 from PIL import Image
 from test_networks import SMALL_BCNET, SMALL_DREFORMER
 
+from midrib.io.labels.photo import LabelledLeaf, LabelledPhoto
+from midrib.io.labels.read import read_labels
 from midrib.networks.bcnet import sam_encoder
 from midrib.networks.bcnet.model import BCNet
 from midrib.networks.dreformer.model import DREFormer
 from midrib.rendering.data_set import render_data_set
 from midrib.rendering.kinds import SceneKind
 from midrib.training import loop, losses
-from midrib.training.labels import LabelledLeaf, LabelledPhoto, read_coco
 from midrib.training.leaves import cells
 from midrib.training.leaves.batches import LeafBatches
 from midrib.training.leaves.crops import Crops
 from midrib.training.leaves.objective import LeafObjective
+from midrib.training.leaves.owners import owners_of
 from midrib.training.leaves.replay import STAGES, Replay
 from midrib.training.sources import Source
 from midrib.training.veins.batches import VeinBatches
 from midrib.training.veins.objective import VeinObjective
+
+CORNER = [[0, 0, 2, 0, 0, 2]]
 
 
 @pytest.fixture(scope="module")
 def photos(tmp_path_factory):
     folder = tmp_path_factory.mktemp("scenes")
     render_data_set(SceneKind.TRAY, range(2), (256, 256), folder)
-    return read_coco(folder / "labels.json", folder / "images", folder / "veins")
+    return read_labels(folder / "labels.json")
 
 
 @pytest.fixture(params=["leaves", "veins"])
@@ -96,7 +100,8 @@ def test_labels_that_a_set_lacks_add_no_loss(photos):
         replace(
             photo,
             leaves=[LabelledLeaf(leaf.segmentation, leaf.area_px) for leaf in photo.leaves],
-            veins=None,
+            main_veins=(),
+            branch_veins=(),
         )
         for photo in photos
     ]
@@ -123,10 +128,16 @@ def test_replayed_crops_give_the_loss_of_their_images(photos):
     torch.testing.assert_close(replayed, direct, atol=0.02, rtol=0.02)
 
 
-def test_a_leaf_without_a_midrib_is_not_taught_to_have_no_veins(photos):
-    pasted = [replace(p, leaves=[replace(leaf, midrib=None) for leaf in p.leaves]) for p in photos]
-    batch = VeinBatches([Source(pasted)], 64, 8)(np.random.default_rng(0))
-    assert batch["veins_known"][:, 0][batch["crop"][..., 3] > 0].mean() < 0.2
+@pytest.mark.parametrize(
+    "veins", [{"main_veins": (), "branch_veins": (CORNER,)}, {"branch_veins": ()}]
+)
+def test_unlabelled_veins_are_not_taught_to_be_absent(photos, veins):
+    partly = [
+        replace(p, leaves=[replace(leaf, midrib=None) for leaf in p.leaves], **veins)
+        for p in photos
+    ]
+    batch = VeinBatches([Source(partly)], 64, 8)(np.random.default_rng(0))
+    assert batch["veins_known"][:, 0][batch["crop"][..., 3] > 0].mean() < 0.45
 
 
 @pytest.mark.parametrize("complete", [True, False])
@@ -138,7 +149,7 @@ def test_ignored_regions_and_unlabelled_foliage_are_not_background(tmp_path, com
     photo = LabelledPhoto(
         tmp_path / "a.png", (64, 16), [LabelledLeaf(leaf, 256)], (ignored,), complete
     )
-    targets = cells.cell_targets(photo.owners, *cells.measure(photo.owners), [8])
+    targets = cells.cell_targets(owners_of(photo), *cells.measure(owners_of(photo)), [8])
     assert targets["cell_positive"][:8:2].tolist() == [True, False, False, False]
     assert targets["cell_known"][:8:2].tolist() == [True, complete, False, True]
 

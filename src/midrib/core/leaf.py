@@ -15,6 +15,20 @@ class Kind(StrEnum):
         return cls.COTYLEDON if cotyledon_probability >= 0.5 else cls.TRUE_LEAF
 
 
+class Grade(StrEnum):
+    """How much of a leaf is hidden, as in the cucumber paper."""
+
+    UPPER = "upper"
+    MIDDLE = "middle"
+    INCOMPLETE = "incomplete"
+
+    @classmethod
+    def of(cls, hidden_fraction: float) -> "Grade":
+        if hidden_fraction < 0.2:
+            return cls.UPPER
+        return cls.MIDDLE if hidden_fraction <= 0.6 else cls.INCOMPLETE
+
+
 @dataclass(frozen=True)
 class Leaf:
     id: int  # from 1, unique within the photo

@@ -21,27 +21,28 @@ def find_photos(paths: list[Path]) -> dict[str, Path]:
         if not path.exists():
             raise MidribError(f"There is no file or folder {given}.")
         roots.append(path if path.is_dir() else path.parent)
-        photos += _walk(path) if path.is_dir() else [path]
+        photos += photos_under(path) if path.is_dir() else [path]
     if not photos:
         raise MidribError(f"There are no photos in {', '.join(map(str, paths))}.")
     root = os.path.commonpath(roots)
     return {photo.relative_to(root).as_posix(): photo for photo in photos}
 
 
-def _walk(top: Path) -> list[Path]:
-    photos, visited = [], set()
+def photos_under(top: Path) -> list[Path]:
+    return [p for p in files_under(top) if PHOTO.search(p.name) and not OUR_PICTURE.search(p.name)]
+
+
+def files_under(top: Path) -> list[Path]:
+    """In order, without hidden files and system folders."""
+    paths, visited = [], set()
     for folder, subfolders, files in os.walk(top, onerror=_refuse, followlinks=True):
         if (real := Path(folder).resolve()) in visited:
             subfolders.clear()
             continue
         visited.add(real)
         subfolders[:] = sorted(filter(_is_users, subfolders))
-        photos += [
-            Path(folder, name)
-            for name in sorted(filter(_is_users, files))
-            if PHOTO.search(name) and not OUR_PICTURE.search(name)
-        ]
-    return photos
+        paths += [Path(folder, name) for name in sorted(filter(_is_users, files))]
+    return paths
 
 
 def _is_users(name: str) -> bool:

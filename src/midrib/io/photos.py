@@ -11,12 +11,22 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from midrib.core.arrays import Array
 from midrib.core.errors import UnreadablePhoto
 from midrib.core.frame import Frame
+from midrib.geometry.orientation import Orientation
 
 PhotoLike = str | os.PathLike[str] | Image.Image | Array | Frame
 
 MAX_PIXELS = 200_000_000
 HEIC_SUFFIXES = {".heic", ".heif"}
 SENSOR_BITS = (8, 10, 12, 14, 16)  # what a 16-bit file may hold
+EXIF_TURNS = {
+    2: Orientation(flip_x=True),
+    3: Orientation(flip_x=True, flip_y=True),
+    4: Orientation(flip_y=True),
+    5: Orientation(swap=True),
+    6: Orientation(flip_y=True, swap=True),
+    7: Orientation(flip_x=True, flip_y=True, swap=True),
+    8: Orientation(flip_x=True, swap=True),
+}
 
 if Image.MAX_IMAGE_PIXELS:  # Pillow's own limit is below ours
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
@@ -36,13 +46,25 @@ def read_frame(photo: PhotoLike) -> Frame:
         raise UnreadablePhoto(f"Can't read {photo}: {_cause(error, photo)}") from error
 
 
-def _read(path: Path) -> Frame:
+def read_header(path: Path) -> tuple[tuple[int, int], Orientation]:
+    """The upright size, and what makes the stored pixels upright."""
+    with suppress(OSError, Image.DecompressionBombError), _open(path) as image:
+        turn = EXIF_TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1), Orientation())
+        return read_frame(path).size if turn.swap else image.size, turn
+    return read_frame(path).size, Orientation()  # raises the error that names the cause
+
+
+def _open(path: Path) -> Image.Image:
     if path.suffix.lower() in HEIC_SUFFIXES:
         with suppress(ImportError):
             import pillow_heif
 
             pillow_heif.register_heif_opener()
-    with Image.open(path) as image:
+    return Image.open(path)
+
+
+def _read(path: Path) -> Frame:
+    with _open(path) as image:
         _check_size(*image.size)
         if not _is_deep_colour(image):
             return _from_image(image)

@@ -1,11 +1,15 @@
 """COCO's masks, to and from `Mask`."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from pycocotools import mask as coco
 
+from midrib.core.errors import MidribError
 from midrib.core.mask import Mask
+
+Segmentation = Any  # polygons, plain RLE or compressed RLE
 
 
 def encode(mask: Mask, width: int, height: int) -> dict[str, Any]:
@@ -21,11 +25,37 @@ def encode(mask: Mask, width: int, height: int) -> dict[str, Any]:
     return {"size": [height, width], "counts": packed["counts"].decode("ascii")}
 
 
-def decode(segmentation: Any, width: int, height: int) -> Mask:
-    """Reads polygons, plain RLE or compressed RLE."""
-    if isinstance(segmentation, list):
-        segmentation = coco.merge(coco.frPyObjects(segmentation, height, width))
-    elif isinstance(segmentation["counts"], list):
-        segmentation = coco.frPyObjects(segmentation, height, width)
+def decode(segmentation: Segmentation, width: int, height: int) -> Mask:
+    segmentation = union([segmentation], width, height)
     x, y, box_width, box_height = map(int, coco.toBbox(segmentation))
     return Mask.tight(coco.decode(segmentation)[y : y + box_height, x : x + box_width], x, y)
+
+
+def union(segmentations: Iterable[Segmentation], width: int, height: int) -> dict[str, Any]:
+    """Of one or more, as compressed RLE."""
+    parts = []
+    for part in segmentations:
+        if isinstance(part, list):
+            parts += coco.frPyObjects(part, height, width)
+        else:
+            is_plain = isinstance(part["counts"], list)
+            parts.append(coco.frPyObjects(part, height, width) if is_plain else part)
+    return {"size": [height, width], "counts": coco.merge(parts)["counts"].decode("ascii")}
+
+
+def area_px(compressed: dict[str, Any]) -> int:
+    return int(coco.area(compressed))
+
+
+def measured(segmentation: Segmentation, width: int, height: int) -> dict[str, Any]:
+    """The fields of an annotation that follow from its mask."""
+    packed = union([segmentation], width, height)
+    return {"segmentation": packed, "area": area_px(packed), "bbox": coco.toBbox(packed).tolist()}
+
+
+def check(runs: dict[str, Any], width: int, height: int) -> None:
+    is_plain = isinstance(runs["counts"], list)
+    if list(runs["size"]) != [height, width] or (
+        is_plain and sum(runs["counts"]) != width * height
+    ):
+        raise MidribError(f"a mask is not of the photo's size, {width}x{height}.")

@@ -12,7 +12,7 @@ from torch import Tensor
 from torch.utils.data import IterableDataset, get_worker_info
 
 from midrib.core.arrays import Array
-from midrib.training.labels import LabelledPhoto
+from midrib.io.labels.photo import LabelledPhoto
 
 Batch = dict[str, Tensor]
 

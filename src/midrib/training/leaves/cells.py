@@ -3,7 +3,7 @@
 import numpy as np
 
 from midrib.core.arrays import Array
-from midrib.training.labels import FIRST_LEAF, IGNORED, UNLABELLED
+from midrib.training.leaves.owners import FIRST_LEAF, IGNORED, UNLABELLED
 
 # A level takes the leaves whose size lies in this range of strides. Neighbouring levels overlap.
 SIZE_RANGE_STRIDES = (3.5, 8.0)

@@ -8,10 +8,11 @@ from numpy.random import Generator
 
 from midrib.core.arrays import Array
 from midrib.geometry import affine
+from midrib.io.labels.photo import LabelledPhoto
 from midrib.rendering.noise import log_uniform
 from midrib.training import augment
-from midrib.training.labels import FIRST_LEAF, LabelledPhoto
 from midrib.training.leaves import cells
+from midrib.training.leaves.owners import FIRST_LEAF, owners_of
 from midrib.training.sources import Source, draw
 
 
@@ -39,7 +40,7 @@ class Crops:
         view = augment.random_view(rng, photo.size, log_uniform(rng, *source.zoom), self.side_px)
         size = (self.side_px, self.side_px)
         image = augment.relight(rng, affine.warp_smoothly(photo.pixels(), view, size))
-        owners = affine.warp(photo.owners, view, size, interpolation=cv2.INTER_NEAREST)
+        owners = affine.warp(owners_of(photo), view, size, interpolation=cv2.INTER_NEAREST)
         boxes, areas = cells.measure(owners)
         present = FIRST_LEAF + np.flatnonzero(areas[FIRST_LEAF:] >= cells.MIN_AREA_PX)
         arrays = {"image": image} | cells.cell_targets(owners, boxes, areas, self.strides)

@@ -8,7 +8,8 @@ from midrib.core.arrays import Array
 from midrib.core.leaf import Kind
 from midrib.geometry import affine
 from midrib.geometry.windows import MASK_WINDOW, WHOLE_WINDOW, box_to_grid, enlarged
-from midrib.training.labels import FIRST_LEAF, IGNORED, UNLABELLED, LabelledPhoto
+from midrib.io.labels.photo import LabelledPhoto
+from midrib.training.leaves.owners import FIRST_LEAF, IGNORED, UNLABELLED, owners_of
 
 SUPERSAMPLING = 3
 CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
@@ -44,7 +45,7 @@ def whole_leaf_targets(
     if segmentation is None:
         return None
     to_grid, whole = _to_grid(view, box, WHOLE_WINDOW, side), photo.mask(segmentation)
-    covering = np.unique(photo.owners[whole.slices][whole.pixels])
+    covering = np.unique(owners_of(photo)[whole.slices][whole.pixels])
     above = np.isin(_owners_in(photo, to_grid, side), covering[covering > owner])
     fine = affine.warp_mask(whole, to_grid, (side * SUPERSAMPLING,) * 2)
     return np.stack([_coverage(fine), _coverage(above)])
@@ -56,7 +57,7 @@ def _to_grid(view: Array, box: Array, window: float, side: int) -> Array:
 
 def _owners_in(photo: LabelledPhoto, to_grid: Array, side: int) -> Array:
     size = (side * SUPERSAMPLING,) * 2
-    return affine.warp(photo.owners, to_grid, size, interpolation=cv2.INTER_NEAREST)
+    return affine.warp(owners_of(photo), to_grid, size, interpolation=cv2.INTER_NEAREST)
 
 
 def _coverage(fine: Array) -> Array:

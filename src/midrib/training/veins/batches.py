@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from numpy.random import Generator
-from PIL import Image
 
 from midrib.core.arrays import Array
 from midrib.core.leaf import Kind
@@ -13,9 +12,9 @@ from midrib.core.mask import Mask
 from midrib.core.veins import LANDMARKS, Midrib, VeinClass
 from midrib.geometry import affine
 from midrib.geometry.windows import CLOSE_UP_ZOOM, leaf_to_crop
+from midrib.io.labels.photo import UNTRACED, LabelledLeaf, LabelledPhoto
 from midrib.rendering import noise
 from midrib.training import augment
-from midrib.training.labels import LabelledLeaf, LabelledPhoto
 from midrib.training.sources import Source, draw, stacked
 
 LEAVES_PER_PHOTO = 4  # decoding a photo costs more than cropping it
@@ -25,6 +24,8 @@ CLOSE_UP_CHANCE = 0.6  # of a leaf that is large enough
 MAX_CLOSE_UP_ENLARGEMENT = 1.3
 # Looser than a label's `whole`, so that the leaves at that limit are not skipped half of the time.
 WHOLE_ENOUGH = 0.82
+MIN_VEIN_SHARE = 0.002  # of a leaf; with less, its veins were not labelled
+BESIDE_MAIN = np.ones((7, 7), np.uint8)
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,8 @@ class VeinBatches:
         mask, size = photo.mask(leaf.segmentation), (self.side_px, self.side_px)
         view = self._wobble(rng) @ leaf_to_crop(mask, self.side_px)
         closest = min(CLOSE_UP_ZOOM[1], MAX_CLOSE_UP_ENLARGEMENT / affine.magnification(view))
-        has_veins = leaf.midrib is not None
+        vein_share = veins[mask.slices][mask.pixels, :2].mean() * 2 / 255
+        has_veins = photo.has_veins and (leaf.midrib is not None or vein_share > MIN_VEIN_SHARE)
         close_up = has_veins and closest > CLOSE_UP_ZOOM[0] and rng.random() < CLOSE_UP_CHANCE
         zoom = rng.triangular(CLOSE_UP_ZOOM[0], closest, closest) if close_up else 1.0
         if close_up:
@@ -105,13 +107,11 @@ def _is_whole(leaf: LabelledLeaf, mask: Mask) -> bool | None:
 
 def _vein_layers(photo: LabelledPhoto) -> Array:
     """Main veins, branch veins and where they were traced, each 0 or 255."""
-    if photo.veins is None:
-        return np.zeros((*photo.size[::-1], 3), np.uint8)
-    classes = np.asarray(Image.open(photo.veins))
-    traced = np.ones(classes.shape, bool)
-    if photo.veins_traced:
-        traced = np.asarray(Image.open(photo.veins_traced)) > 0
-    layers = [classes == VeinClass.MAIN, classes == VeinClass.BRANCH, traced]
+    classes = photo.vein_classes()
+    main, traced = classes == VeinClass.MAIN, classes != UNTRACED
+    if not photo.branch_veins:  # they were not labelled, rather than absent
+        traced &= cv2.dilate(main.view(np.uint8), BESIDE_MAIN) > 0
+    layers = [main, classes == VeinClass.BRANCH, traced]
     return cv2.merge([layer.view(np.uint8) * np.uint8(255) for layer in layers])
 
 
