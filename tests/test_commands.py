@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 import midrib
 from midrib.cli.main import app
 from midrib.inference.card import BUNDLED
+from midrib.io.labels.read import Reading, read_labels
 
 
 def run(*words):
@@ -110,3 +111,22 @@ def test_a_bad_request_is_refused_before_anything_is_written(tmp_path, tray_phot
 def test_help_loads_no_numerical_library():
     code = "import sys, midrib.cli.main; assert not {'numpy', 'onnxruntime'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("editor", ["labelme", "cvat"])
+def test_predictions_come_back_from_an_editor_as_labels(tmp_path, tray_photo, editor):
+    words = "veins", tray_photo, "--out", tmp_path, "--model", "fast", "--edit-in", editor
+    assert run(*words).exit_code == 0
+    (photo,) = read_labels(tmp_path / editor, Reading(tray_photo.parent))
+    areas = [int(row["area_px"]) for row in rows(tmp_path / "leaves.csv")]
+    assert [leaf.area_px for leaf in photo.leaves] == pytest.approx(areas, rel=0.03, abs=8)
+    assert sum(leaf.midrib is not None for leaf in photo.leaves) > 18
+    assert set(np.unique(photo.vein_classes())) == {0, 1, 2}
+    assert "not empty" in run(*words).output  # it may hold corrections by now
+
+
+def test_convert_names_what_a_format_loses(tmp_path):
+    run("render", "--out", tmp_path / "a", "--width", 200, "--height", 200)
+    result = run("convert", tmp_path / "a", "--to", "yolo", "--out", tmp_path / "b")
+    assert "yolo can't hold whole-leaf masks" in result.output
+    assert len(list((tmp_path / "b/labels").glob("*.txt"))) == 1

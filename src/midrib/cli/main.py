@@ -6,8 +6,10 @@ from typing import Annotated
 import typer
 
 from midrib import __version__
+from midrib.cli import label_commands
 from midrib.cli.errors import explained
 from midrib.core import defaults
+from midrib.io.labels.options import Editor
 from midrib.rendering.kinds import SceneKind
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -17,6 +19,7 @@ Out = Annotated[Path, typer.Option(help="The folder to write to.")]
 Model = Annotated[str, typer.Option(help="The leaf model: a bundled one's name, or a folder.")]
 VeinModel = Annotated[str, typer.Option(help="The vein model: a bundled one's name, or a folder.")]
 Overlays = Annotated[bool, typer.Option(help="Draw the result on each photo.")]
+EditIn = Annotated[Editor | None, typer.Option(help="Also write labels to correct in this tool.")]
 
 
 def _show_version(asked: bool) -> None:
@@ -43,13 +46,14 @@ def leaves(
         float, typer.Option(help="Leaves below the default may overlap; use 0.05 to measure AP.")
     ] = defaults.MIN_SCORE,
     overlays: Overlays = True,
+    edit_in: EditIn = None,
 ) -> None:
     """Outline and count every leaf."""
     from midrib.batch.jobs import LeavesJob
     from midrib.cli.photos import run
 
     with explained():
-        run(LeavesJob(model, min_score), paths, out, overlays)
+        run(LeavesJob(model, min_score), paths, out, overlays, edit_in)
 
 
 @app.command()
@@ -59,13 +63,14 @@ def veins(
     model: Model = defaults.LEAF_MODEL,
     vein_model: VeinModel = defaults.VEIN_MODEL,
     overlays: Overlays = True,
+    edit_in: EditIn = None,
 ) -> None:
     """Trace each leaf's midrib and branch veins."""
     from midrib.batch.jobs import VeinsJob
     from midrib.cli.photos import run
 
     with explained():
-        run(VeinsJob(model, vein_model), paths, out, overlays)
+        run(VeinsJob(model, vein_model), paths, out, overlays, edit_in)
 
 
 @app.command()
@@ -101,3 +106,6 @@ def render(
 
     with explained():
         run(scene, range(seed, seed + count), (width, height), out)
+
+
+app.add_typer(label_commands.app)

@@ -10,11 +10,18 @@ from midrib.batch.run import run_job
 from midrib.cli.errors import SOME_UNREADABLE
 from midrib.cli.progress import progress_bar
 from midrib.io.folders import find_photos
+from midrib.io.labels.options import Editor, Format
+from midrib.io.labels.predicted import as_labels
+from midrib.io.labels.write import check_room, write_labels
 from midrib.io.results import IMAGES_CSV, PhotoResult, Status
 
 
-def run(job: Job, paths: list[Path], out: Path, overlays: bool) -> None:
+def run(
+    job: Job, paths: list[Path], out: Path, overlays: bool, editor: Editor | None = None
+) -> None:
     photos = find_photos(paths)
+    if editor:
+        check_room(list(photos), Format(editor), out / editor)
     with progress_bar() as bar:
         task = bar.add_task(job.name, total=len(photos))
 
@@ -24,6 +31,9 @@ def run(job: Job, paths: list[Path], out: Path, overlays: bool) -> None:
             bar.advance(task)
 
         results = run_job(job, photos, out, overlays, report)
+    if editor:
+        labels = [as_labels(r, photos[r.file_name]) for r in results if not r.error]
+        write_labels(labels, Format(editor), out / editor)
     typer.echo("\n".join([*_summary(results), f"Results are in {typer.format_filename(out)}"]))
     if any(result.error for result in results):
         raise typer.Exit(SOME_UNREADABLE)
