@@ -7,94 +7,83 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from skimage.morphology import skeletonize
 
 import midrib
-from midrib.core import defaults
-from midrib.core.leaf import Kind
-from midrib.core.veins import Midrib, VeinClass
-from midrib.evaluation.cuts import CutScore, TrueLeaf
-from midrib.evaluation.leaves import mask_ap, symmetric_best_dice
-from midrib.evaluation.veins import centre_line_f1
+from midrib.batch.scoring import Scorer
+from midrib.core.mask import Mask
+from midrib.core.veins import VeinClass
+from midrib.evaluation.cuts import TrueLeaf, cut_figures, score_cuts
+from midrib.evaluation.figures import Figures
+from midrib.evaluation.metrics import rounded
+from midrib.evaluation.photo import Tasks, figures_of
 from midrib.io import rle
-from midrib.io.records import leaf_record
+from midrib.io.labels.photo import LabelledLeaf, LabelledPhoto
+from midrib.io.labels.read import read_labels
+from midrib.io.records import planned_record
 from midrib.rendering.kinds import SceneKind
 from midrib.rendering.render import render_scene
 
 LEAF_SETS = ["strawberry", "cucumber", "arabidopsis", "agapanthus", "yucca"]
-AP_MIN_SCORE = 0.05
-VEIN_TOLERANCE = 0.01  # of the midrib's length
 TRAY_SEEDS = range(9000, 9050)
 
 
-def leaves(name: str, data: Path, model: str = defaults.LEAF_MODEL, **_: str) -> dict[str, float]:
-    folder = data / "leaves" / name
-    truth = json.loads((folder / "test.json").read_text())
-    found = [
-        leaf_record(leaf, (image["width"], image["height"])) | {"image_id": image["id"]}
-        for image in truth["images"]
-        for leaf in midrib.find_leaves(
-            folder / "test" / image["file_name"], model=model, min_score=AP_MIN_SCORE
-        )
-    ]
-    sure = [leaf for leaf in found if leaf["score"] >= defaults.MIN_SCORE]
-    return {
-        "mask_ap": round(mask_ap(truth["images"], truth["annotations"], found), 1),
-        "sbd": round(symmetric_best_dice(truth["images"], truth["annotations"], sure), 1),
-    }
+def leaves(name: str, data: Path, **models: str) -> Figures:
+    photos = read_labels(data / "leaves" / name / "test.json")
+    return _scored(photos, Tasks(leaves=True), models, "mask_ap", "sbd")
 
 
-def grape(data: Path, **models: str) -> dict[str, float]:
-    """Means over the photos."""
-    folder, scores = data / "veins/grape/test", []
-    for name, (points,) in json.loads((folder / "keypoints.json").read_text()).items():
-        truth, traced = (
-            np.asarray(Image.open((folder / part / name).with_suffix(".png")))
-            for part in ("masks", "valid")
-        )
-        found = np.zeros_like(truth)
-        for _, veins in midrib.find_veins(folder / "images" / name, **models):
-            found[veins.branches.slices][veins.branches.pixels] = VeinClass.BRANCH
-            found[veins.main.slices][veins.main.pixels] = VeinClass.MAIN
-        tolerance_px = VEIN_TOLERANCE * Midrib(np.array(points["midrib"])).length_px
-        lines = ((skeletonize(truth == k), skeletonize(found == k)) for k in list(VeinClass)[1:])
-        scores.append([centre_line_f1(*pair, traced > 0, tolerance_px) for pair in lines])
-    return dict(zip(("main_f1", "branch_f1"), np.mean(scores, 0).round(3).tolist(), strict=True))
+def grape(data: Path, **models: str) -> Figures:
+    names = "main_centre_line_f1", "branch_centre_line_f1"
+    return _scored(grape_veins(data / "veins/grape/test"), Tasks(veins=True), models, *names)
 
 
-def seedlings(data: Path, **models: str) -> dict[str, float]:
-    folder = data / "seedlings"
-    truth, score = json.loads((folder / "test.json").read_text()), CutScore()
-    kinds = {category["id"]: Kind(category["name"]) for category in truth["categories"]}
-    for image in truth["images"]:
-        labelled = []
-        for label in (a for a in truth["annotations"] if a["image_id"] == image["id"]):
-            facts = label.get("attributes", {})
-            mask = rle.decode(label["segmentation"], image["width"], image["height"])
-            line = Midrib(np.array(facts["midrib"])) if facts.get("sure") else None
-            labelled.append(
-                TrueLeaf(mask, kinds[label["category_id"]], bool(facts.get("whole")), line)
-            )
-        score.add(midrib.plan_cuts(folder / "test" / image["file_name"], **models), labelled)
-    return score.summary()
+def seedlings(data: Path, **models: str) -> Figures:
+    return _scored(read_labels(data / "seedlings/test.json"), Tasks(cuts=True), models)
 
 
-def trays(seeds: range, **models: str) -> dict[str, float]:
-    score = CutScore()
+def trays(seeds: range, **models: str) -> Figures:
+    scores = []
     for seed in seeds:
         scene = render_scene(SceneKind.TRAY, seed)
         truth = [TrueLeaf(t.visible, t.kind, t.is_whole, t.midrib) for t in scene.leaves]
-        score.add(midrib.plan_cuts(scene.image, **models), truth)
-    return score.summary()
+        plan = midrib.plan_cuts(scene.image, **models)
+        scores.append(score_cuts(truth, [planned_record(leaf) for leaf in plan.leaves]))
+    return rounded(cut_figures(scores))
 
 
-def no_seedlings(data: Path, **models: str) -> dict[str, float]:
+def no_seedlings(data: Path, **models: str) -> Figures:
     patterns = "backgrounds/*/*.jpg", "leaves/*/test/*.jpg"
     photos = [path for pattern in patterns for path in data.glob(pattern)]
     return {
         "photos": len(photos),
         "cuts": sum(len(midrib.plan_cuts(path, **models).cuts) for path in photos),
     }
+
+
+def grape_veins(folder: Path) -> list[LabelledPhoto]:
+    """Each has one leaf, with a midrib and no outline."""
+    photos = []
+    for name, (points,) in json.loads((folder / "keypoints.json").read_text()).items():
+        classes, traced = (
+            np.asarray(Image.open((folder / part / name).with_suffix(".png")))
+            for part in ("masks", "valid")
+        )
+        regions = {
+            "main_veins": classes == VeinClass.MAIN,
+            "branch_veins": classes == VeinClass.BRANCH,
+            "untraced": traced == 0,
+        }
+        size, leaf = classes.shape[::-1], LabelledLeaf([], 0, midrib=np.array(points["midrib"]))
+        veins = {key: (rle.encode(Mask.tight(region), *size),) for key, region in regions.items()}
+        photos.append(LabelledPhoto(folder / "images" / name, size, [leaf], **veins))
+    return photos
+
+
+def _scored(
+    photos: list[LabelledPhoto], tasks: Tasks, models: dict[str, str], *names: str
+) -> Figures:
+    figures = rounded(figures_of(list(Scorer(tasks, **models)(photos))))
+    return {name: figures[name] for name in names or figures}
 
 
 def main() -> None:

@@ -1,14 +1,13 @@
 """Bundles and scores trained models: python recipes/bundle.py DATA FAST THOROUGH VEINS"""
 
-import runpy
 import shutil
 import sys
 from pathlib import Path
 
+from benchmark import ACCURACY
+
 from midrib.inference.card import BUNDLED, CARD_FILE, Task, locate
 from midrib.io.atomic import write_json
-
-ACCURACY = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks/accuracy.py"))
 
 
 def bundle(trained: Path, task: Task, name: str, data: Path, sets: list[str], **model: str) -> None:
@@ -18,6 +17,7 @@ def bundle(trained: Path, task: Task, name: str, data: Path, sets: list[str], **
         f"{set_name}_{figure}": value
         for set_name in sets
         for figure, value in ACCURACY["SETS"][set_name](data, **model).items()
+        if value is not None
     }
     write_json(folder / CARD_FILE, card.model_dump(), indent=2)
 

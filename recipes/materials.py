@@ -1,18 +1,18 @@
 """Real leaves and backgrounds: textures for rendered scenes, and the labelled grape leaves."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
+from benchmark import ACCURACY
 from PIL import Image
 
 from midrib.core.arrays import Rgb
 from midrib.core.mask import Mask
-from midrib.core.veins import VeinClass
 from midrib.io import rle
 from midrib.io.labels.photo import LabelledLeaf, LabelledPhoto
-from midrib.io.photos import read_frame
 from midrib.rendering.materials import Cutout, Materials
 
 MAX_BORDER_SHARE = 0.12  # of a leaf's outline that the frame may have cut off
@@ -28,22 +28,10 @@ def collect(data: Path) -> Materials:
 
 def grape(folder: Path) -> list[LabelledPhoto]:
     photos = []
-    for name, (points,) in json.loads((folder / "keypoints.json").read_text()).items():
-        frame = read_frame(folder / "images" / name)
-        mask = backlit_leaf(frame.pixels)
-        outline = rle.encode(mask, *frame.size)
-        leaf = LabelledLeaf(outline, mask.area_px, midrib=np.array(points["midrib"]))
-        classes, traced = (
-            np.asarray(Image.open((folder / part / name).with_suffix(".png")))
-            for part in ("masks", "valid")
-        )
-        regions = {
-            "main_veins": classes == VeinClass.MAIN,
-            "branch_veins": classes == VeinClass.BRANCH,
-            "untraced": traced == 0,
-        }
-        veins = {key: (rle.encode(Mask.tight(r), *frame.size),) for key, r in regions.items()}
-        photos.append(LabelledPhoto(folder / "images" / name, frame.size, [leaf], **veins))
+    for photo in ACCURACY["grape_veins"](folder):
+        mask, (leaf,) = backlit_leaf(photo.pixels()), photo.leaves
+        outlined = LabelledLeaf(rle.encode(mask, *photo.size), mask.area_px, midrib=leaf.midrib)
+        photos.append(replace(photo, leaves=[outlined]))
     return photos
 
 

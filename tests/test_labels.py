@@ -143,9 +143,14 @@ def test_labelme_and_cvat_masks_land_in_their_boxes(folder):
         assert np.array_equal(masks(photo)[0].within(5, 7, 4, 3), patch)
 
 
+VIA_POLYGON = {
+    "name": "polygon",
+    "all_points_x": [10, 30, 30, 10],
+    "all_points_y": [10, 10, 20, 20],
+}
 VIA_REGIONS = [
     (
-        {"name": "polygon", "all_points_x": [10, 30, 30, 10], "all_points_y": [10, 10, 20, 20]},
+        VIA_POLYGON,
         "Upper Level",
     ),
     ({"name": "rect", "x": 70, "y": -5, "width": 30, "height": 15}, "Middle Level"),

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import midrib
 from midrib.core.mask import Mask
 from midrib.core.veins import Midrib, VeinClass
-from midrib.evaluation.veins import centre_line_f1
+from midrib.evaluation.veins import lines_f1
 from midrib.geometry import affine, masks, ridges
 from midrib.inference.vein_masks import VeinMap, snapped, vein_masks
 from midrib.rendering.kinds import SceneKind
@@ -60,7 +60,7 @@ def test_centre_lines_count_within_the_tolerance(shift, length, f1):
     truth, found, traced = np.zeros((3, 20, 60), bool)
     truth[5, :40] = found[5 + shift, :length] = traced[:15] = True
     found[18] = True
-    assert centre_line_f1(truth, found, traced, 3) == pytest.approx(f1)
+    assert lines_f1(truth, found, traced, 3) == pytest.approx(100 * f1)
 
 
 def test_the_main_veins_of_large_rendered_leaves_lie_on_the_true_ones():

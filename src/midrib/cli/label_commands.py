@@ -1,11 +1,13 @@
 """The commands that read labels, and their options. Each imports its work late."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from midrib.cli.errors import explained
+from midrib.core import defaults
 from midrib.io.labels.options import Coordinates, Format
 
 if TYPE_CHECKING:
@@ -62,3 +64,64 @@ def convert(
 
     with explained():
         run(labels, _reading(images, renames, coordinates, line_width_px, vein_pngs), to, out)
+
+
+@app.command()
+def evaluate(
+    labels: Labels,
+    out: Annotated[Path, typer.Option(help="The folder to write to.")],
+    predictions: Annotated[
+        Path | None, typer.Option(help="A result file or folder to score, in place of a model.")
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(help="The leaf model.", show_default="each job's own")
+    ] = None,
+    vein_model: Annotated[str | None, typer.Option(help="The vein model.")] = None,
+    images: Images = None,
+    renames: Renames = None,
+    coordinates: DrawnOn = None,
+    line_width_px: LineWidth = None,
+    vein_pngs: VeinPngs = False,
+) -> None:
+    """Score leaves, veins and cuts against labels."""
+    from midrib.cli.evaluate import run
+
+    with explained():
+        reading = _reading(images, renames, coordinates, line_width_px, vein_pngs)
+        run(labels, reading, predictions, model, vein_model, out)
+
+
+class Trainable(StrEnum):
+    LEAVES = "leaves"
+    VEINS = "veins"
+
+
+@app.command()
+def train(
+    task: Annotated[Trainable, typer.Argument(help="Which model to train.")],
+    labels: Labels,
+    out: Annotated[Path, typer.Option(help="A new folder for the model.")],
+    minutes: Annotated[float, typer.Option(min=0.01, max=100_000, help="Of training.")] = 10,
+    start: Annotated[
+        str | None,
+        typer.Option("--from", help="The model to go on from.", show_default="the bundled one"),
+    ] = None,
+    split_by: Annotated[
+        str | None, typer.Option(help="What to hold out: an attribute, folder, day or photo.")
+    ] = None,
+    partly_labelled: Annotated[
+        bool, typer.Option("--partly-labelled", help="Green without a label may be a leaf too.")
+    ] = False,
+    images: Images = None,
+    renames: Renames = None,
+    coordinates: DrawnOn = None,
+    line_width_px: LineWidth = None,
+) -> None:
+    """Fine-tune a model on your labels. If it is stopped, the same command goes on."""
+    from midrib.cli.train import run
+
+    veins = task is Trainable.VEINS
+    start = start or (defaults.VEIN_MODEL if veins else defaults.LEAF_MODEL)
+    with explained():
+        reading = _reading(images, renames, coordinates, line_width_px, veins)
+        run(task.value, labels, reading, partly_labelled, start, minutes, split_by, out)

@@ -1,26 +1,28 @@
-"""How well cuts were planned."""
-
-from __future__ import annotations
+"""How well cuts were planned. Predictions are the leaves of `cuts.json`."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from midrib.core.cut import Cut, Plan
 from midrib.core.leaf import Kind
 from midrib.core.mask import Mask
 from midrib.core.veins import Midrib
+from midrib.evaluation.figures import Figures, median, percent
+from midrib.io.coco import Record
+from midrib.io.labels.photo import LabelledPhoto
 from midrib.planning.cut import place_cut
 
 MAX_POSITION_ERROR_PCT = 8.0  # of the midrib's length
 MAX_ANGLE_ERROR_DEG = 15.0
+WRONG = "on_true_leaf", "stray", "misplaced"
+ERRORS = "position_pct", "angle_deg", "length_pct"
 
 
 @dataclass(frozen=True)
 class TrueLeaf:
     mask: Mask
-    kind: Kind
+    kind: Kind | None
     whole: bool
     midrib: Midrib | None  # None where the labeller was not sure of it
 
@@ -31,40 +33,68 @@ class TrueLeaf:
 
 @dataclass
 class CutScore:
-    """Adds up photos. `counts` holds the cotyledons `judged`, and each verdict's cuts."""
+    """Of one photo. `counts` holds the cotyledons `judged`, and each verdict's cuts."""
 
     counts: Counter[str] = field(default_factory=Counter)
     errors: list[tuple[float, float, float]] = field(default_factory=list)
+    cuts: list[Record] = field(default_factory=list)
 
-    def add(self, plan: Plan, truth: list[TrueLeaf]) -> None:
-        self.counts["judged"] += sum(leaf.is_judged for leaf in truth)
-        done: list[TrueLeaf | None] = []
-        for planned in plan.leaves:
-            if planned.cut and planned.midrib:
-                point = np.array([planned.cut.point])
-                hit = next((leaf for leaf in truth if leaf.mask.contains(point)[0]), None)
-                self.counts[self._verdict(planned.cut, planned.midrib, hit, hit in done)] += 1
-                done.append(hit)
 
-    def summary(self) -> dict[str, float]:
-        """The counts, and the median errors of the cuts on judged cotyledons."""
-        names = "judged", "good", "on_true_leaf", "stray", "misplaced", "on_partial"
-        medians = np.median(self.errors, axis=0).round(1).tolist() if self.errors else []
-        errors = zip(("position_pct", "angle_deg", "length_pct"), medians, strict=False)
-        return {name: float(self.counts[name]) for name in names} | dict(errors)
+def true_leaves(photo: LabelledPhoto) -> list[TrueLeaf]:
+    return [
+        TrueLeaf(
+            photo.mask(leaf.segmentation),
+            leaf.kind,
+            leaf.is_whole is not False,
+            None if leaf.midrib is None else Midrib(leaf.midrib),
+        )
+        for leaf in photo.leaves
+    ]
 
-    def _verdict(self, cut: Cut, midrib: Midrib, hit: TrueLeaf | None, again: bool) -> str:
-        if hit is None:
-            return "stray"
-        if hit.kind is not Kind.COTYLEDON:
-            return "on_true_leaf"
-        if again:
-            return "misplaced"
-        if not hit.whole or hit.midrib is None:
-            return "unjudged" if hit.whole else "on_partial"
-        ideal, length = place_cut(hit.mask, hit.midrib, cut.keep), hit.midrib.length_px
-        position = 100 * float(np.linalg.norm(np.subtract(cut.point, ideal.point))) / length
-        angle = abs((cut.angle_deg - ideal.angle_deg + 180) % 360 - 180)
-        self.errors.append((position, angle, 100 * abs(midrib.length_px / length - 1)))
-        good = position <= MAX_POSITION_ERROR_PCT and angle <= MAX_ANGLE_ERROR_DEG
-        return "good" if good else "misplaced"
+
+def score_cuts(truth: list[TrueLeaf], planned: list[Record]) -> CutScore:
+    score = CutScore(cuts=[leaf for leaf in planned if leaf["cut"]])
+    score.counts["judged"] = sum(leaf.is_judged for leaf in truth)
+    done: list[TrueLeaf | None] = []
+    for leaf in score.cuts:
+        point = np.array([leaf["cut"]["point"]])
+        hit = next((true for true in truth if true.mask.contains(point)[0]), None)
+        score.counts[_verdict(leaf, hit, hit in done, score.errors)] += 1
+        done.append(hit)
+    return score
+
+
+def cut_figures(photos: list[CutScore]) -> Figures:
+    """The counts, and the median errors of the cuts on judged cotyledons."""
+    counts = sum((photo.counts for photo in photos), Counter[str]())
+    errors = [error for photo in photos for error in photo.errors]
+    wrong, cuts = sum(counts[name] for name in WRONG), sum(len(photo.cuts) for photo in photos)
+    return (
+        {name: counts[name] for name in ("judged", "good", *WRONG, "on_partial")}
+        | {"good_pct": percent(counts["good"], counts["judged"]), "wrong_pct": percent(wrong, cuts)}
+        | {name: median([error[n] for error in errors]) for n, name in enumerate(ERRORS)}
+    )
+
+
+def turn_deg(one: float, other: float) -> float:
+    return (one - other + 180) % 360 - 180
+
+
+def _verdict(
+    leaf: Record, hit: TrueLeaf | None, again: bool, errors: list[tuple[float, float, float]]
+) -> str:
+    if hit is None:
+        return "stray"
+    if hit.kind is not Kind.COTYLEDON:
+        return "on_true_leaf"
+    if again:
+        return "misplaced"
+    if not hit.whole or hit.midrib is None:
+        return "unjudged" if hit.whole else "on_partial"
+    cut, length = leaf["cut"], hit.midrib.length_px
+    ideal = place_cut(hit.mask, hit.midrib, cut["keep"])
+    position = 100 * float(np.linalg.norm(np.subtract(cut["point"], ideal.point))) / length
+    angle = abs(turn_deg(cut["angle_deg"], ideal.angle_deg))
+    errors.append((position, angle, 100 * abs(leaf["length_px"] / length - 1)))
+    good = position <= MAX_POSITION_ERROR_PCT and angle <= MAX_ANGLE_ERROR_DEG
+    return "good" if good else "misplaced"

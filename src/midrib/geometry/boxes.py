@@ -43,3 +43,8 @@ def moved(boxes: Array, matrix: Array) -> Array:
     """`matrix` may scale, shift, flip and swap the axes."""
     one, other = affine.apply(matrix, boxes[:, :2]), affine.apply(matrix, boxes[:, 2:])
     return np.hstack([np.minimum(one, other), np.maximum(one, other)])
+
+
+def typical_side_px(areas_px: Array) -> float:
+    """The root of the median area, with each weighted by itself."""
+    return float(np.sqrt(np.quantile(areas_px, 0.5, weights=areas_px, method="inverted_cdf")))

@@ -94,6 +94,5 @@ def _correction(look: Look, wanted: Preprocessing) -> float:
     sure, _ = Survey([look]).pool(SURE_SCORE)
     if not len(sure) or not wanted.leaf_px:
         return 1.0 if len(sure) else CLOSER_IF_EMPTY
-    areas = boxes.areas(sure * look.zoom)
-    typical = np.sqrt(np.quantile(areas, 0.5, weights=areas, method="inverted_cdf"))
+    typical = boxes.typical_side_px(boxes.areas(sure * look.zoom))
     return float(np.clip(typical, *wanted.leaf_px) / typical)

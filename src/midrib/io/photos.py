@@ -54,6 +54,12 @@ def read_header(path: Path) -> tuple[tuple[int, int], Orientation]:
     return read_frame(path).size, Orientation()  # raises the error that names the cause
 
 
+def day_taken(path: Path) -> str | None:
+    with _open(path) as image:
+        time = image.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal)
+    return str(time)[:10] if time else None
+
+
 def _open(path: Path) -> Image.Image:
     if path.suffix.lower() in HEIC_SUFFIXES:
         with suppress(ImportError):

@@ -6,6 +6,7 @@ from midrib.core.cut import Cut, Plan, PlannedLeaf, Reason, Skip
 from midrib.core.errors import MidribError
 from midrib.core.leaf import Kind, Leaf
 from midrib.core.veins import Midrib, Veins
+from midrib.geometry.boxes import typical_side_px
 from midrib.planning import safety, seedlings
 from midrib.planning.cut import place_cut
 
@@ -68,6 +69,4 @@ def plan(leaves: list[Leaf], veins: dict[int, Veins], size: tuple[int, int], kee
 def _typical_length_px(midribs: list[Midrib]) -> float:
     """The median by area, so that many small weeds don't outvote one seedling."""
     lengths = np.array([midrib.length_px for midrib in midribs])
-    if not len(lengths):
-        return 0.0
-    return float(np.quantile(lengths, 0.5, weights=lengths**2, method="inverted_cdf"))
+    return typical_side_px(lengths**2) if len(lengths) else 0.0
