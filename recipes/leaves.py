@@ -5,24 +5,22 @@ from pathlib import Path
 
 import credits
 import materials
+import numpy as np
 import options
 import render_scenes
 import torch
 from accelerate import PartialState
+from graft import graft
 from PIL import Image
 from sizes import SIZES
 
 from midrib.inference.card import Card
 from midrib.io.labels.photo import LabelledPhoto
 from midrib.io.labels.read import Reading, read_labels
-from midrib.networks.bcnet import sam_encoder
 from midrib.networks.bcnet.model import BCNet
-from midrib.training import cpu
 from midrib.training.export import export, load_weights
-from midrib.training.leaves.batches import LeafBatches
 from midrib.training.leaves.crops import Crops
-from midrib.training.leaves.objective import LeafObjective
-from midrib.training.leaves.replay import Replay
+from midrib.training.leaves.task import leaf_task
 from midrib.training.loop import train
 from midrib.training.sources import Source
 
@@ -45,6 +43,7 @@ REAL = {
     "grape": (1.5, (0.15, 0.4)),
     "soil": (3, (0.5, 1.8)),
 }
+GRAFT_CROPS = 80
 
 
 def real(name: str, data: Path, work: Path) -> list[LabelledPhoto]:
@@ -68,6 +67,7 @@ def main() -> None:
     parser.add_argument("--without", nargs="*", default=[], choices=list(REAL))
     parser.add_argument("--images", type=int, default=8, help="in a batch, per process")
     parser.add_argument("--size", choices=list(SIZES), default="fast")
+    parser.add_argument("--graft", type=Path, help="a model whose heads to start from")
     args = parser.parse_args()
 
     config, preprocessing, helper = SIZES[args.size]
@@ -78,12 +78,10 @@ def main() -> None:
     used = [name for name in REAL if name not in args.without]
     sources = [Source(render_scenes.read(args.work, n), *mix) for n, mix in RENDERED.items()]
     sources += [Source(real(name, args.data, args.work), *REAL[name]) for name in used]
-    crops = Crops(sources, config.strides)
-    if machine.device.type == "cpu" and config.backbone == sam_encoder.NAME:
-        crops = Replay(crops, network)
-    elif machine.device.type == "cpu":
-        cpu.speed_up(network.backbone)
-    train(LeafObjective(network), LeafBatches(crops, config, args.images), *options.run_of(args))
+    if args.graft:
+        crops = Crops(sources, config.strides)(np.random.default_rng(args.seed), GRAFT_CROPS)
+        graft(network, args.graft, (torch.tensor(crop.arrays["image"]) for crop in crops))
+    train(*leaf_task(network, sources, args.images), *options.run_of(args))
     credited = [config.backbone, "rendered", "soil", "rumex", "cucumber", "grape", *used]
     card = Card(
         task="leaves",

@@ -15,6 +15,7 @@ from midrib.geometry.masks import without_specks
 from midrib.io import coco
 from midrib.io.atomic import write_json
 from midrib.io.provenance import Provenance
+from midrib.training.precision import fastest_precision
 
 TEACHER = "facebook/sam2.1-hiera-tiny"
 MIN_QUALITY = 0.75  # the IoU that the teacher expects of its mask
@@ -31,7 +32,7 @@ class Teacher:
     def label(self, photo: Image.Image, prompts: Array) -> list[coco.Record]:
         """A mask for each corner box. A doubtful one becomes a region to ignore."""
         inputs = self.processor(photo, input_boxes=[prompts.tolist()], return_tensors="pt")
-        with torch.autocast("cpu"):
+        with torch.autocast("cpu", enabled=fastest_precision() == "bf16"):
             found = self.model(**inputs, multimask_output=False)
         (masks,) = self.processor.post_process_masks(found.pred_masks.float(), [photo.size[::-1]])
         labels = []

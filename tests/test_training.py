@@ -137,7 +137,7 @@ def test_unlabelled_veins_are_not_taught_to_be_absent(photos, veins):
         for p in photos
     ]
     batch = VeinBatches([Source(partly)], 64, 8)(np.random.default_rng(0))
-    assert batch["veins_known"][:, 0][batch["crop"][..., 3] > 0].mean() < 0.45
+    assert batch["veins_known"][:, 0][batch["crop"][..., 3] > 0].mean() < 0.6
 
 
 @pytest.mark.parametrize("complete", [True, False])

@@ -5,19 +5,21 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
 from numpy.random import Generator
-from timm.optim.muon import Muon
+from timm.optim import muon
 from torch import nn
 from torch.utils.data import DataLoader
 
 from midrib.core.arrays import Array
 from midrib.io.atomic import replacing
+from midrib.training.precision import fastest_precision
 from midrib.training.sources import Batches
 
 log = logging.getLogger(__name__)
@@ -32,7 +34,7 @@ class Schedule:
     backbone_rate_share: float = 0.4  # pretrained weights move more slowly
     weight_decay: float = 0.05
     decay_share: float = 0.7  # the rate falls to zero over this last part of the time
-    precision: str = "bf16"  # "no" for a processor without bfloat16
+    precision: str = field(default_factory=fastest_precision)
     workers: int = 0  # processes that make batches; worth having beside a GPU
     checkpoint_seconds: float = 60
     seed: int = 0
@@ -47,6 +49,7 @@ def train(
     make_batch: Callable[[Generator], dict[str, Array]],
     schedule: Schedule,
     checkpoint: Path,
+    on_step: Callable[[float, dict[str, float]], None] = lambda seconds, losses: None,
 ) -> int:
     """Trains `objective`, which maps a batch to named losses, and returns the steps taken.
 
@@ -84,6 +87,8 @@ def train(
         # Every process must agree on the time, or they would stop at different steps.
         elapsed = torch.tensor(time.monotonic() - started, device=accelerator.device)
         step, seconds = step + 1, float(accelerator.reduce(elapsed, "mean"))
+        if accelerator.is_main_process:
+            on_step(seconds, {name: recent[name][-1] for name in terms})
         due = seconds >= min(saved_at + schedule.checkpoint_seconds, 60 * schedule.minutes)
         if due and accelerator.is_main_process:
             _save(checkpoint, objective, optimiser, step, seconds)
@@ -108,7 +113,10 @@ def _optimiser(objective: nn.Module, schedule: Schedule) -> torch.optim.Optimize
         }
         for (slow, decays), parameters in groups.items()
     ]
-    return Muon(settings, momentum=0.9, nesterov=True)
+    # timm has no setting for this. Its bfloat16 is 60 times slower on a CPU that lacks the type.
+    dtype = torch.bfloat16 if schedule.precision == "bf16" else torch.float32
+    muon.zeropower_via_newtonschulz = partial(muon.zeropower_via_newtonschulz, dtype=dtype)
+    return muon.Muon(settings, momentum=0.9, nesterov=True)
 
 
 def _resume(

@@ -1,5 +1,6 @@
 """The leaf network's loss."""
 
+import torch
 from torch import Tensor, nn
 
 from midrib.networks.bcnet.bilayer import Bilayer
@@ -18,7 +19,8 @@ class LeafObjective(nn.Module):
         self.network = network
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
-        replayed = [batch[name].permute(0, 3, 1, 2).bfloat16() for name in STAGES if name in batch]
+        dtype = torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32
+        replayed = [batch[name].permute(0, 3, 1, 2).to(dtype) for name in STAGES if name in batch]
         detections, features = self.network.detect(*replayed or self.network.encode(batch["image"]))
         bilayer = self.network.segment(features, batch["region"])
         terms = _detection(detections, batch) | _bilayer(bilayer, batch)

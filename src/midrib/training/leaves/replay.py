@@ -10,6 +10,7 @@ from numpy.random import Generator
 
 from midrib.networks.bcnet.model import BCNet
 from midrib.training.leaves.crops import Crop, Crops
+from midrib.training.precision import fastest_precision
 
 STAGES = "c2", "c3", "c4", "c5"
 FRESH_SHARE = 3 / 8
@@ -20,7 +21,8 @@ class Replay:
     """Supplies crops that are already encoded: a few new ones, and the rest from memory."""
 
     def __init__(self, crops: Crops, network: BCNet) -> None:
-        self._crops, self._network = crops, copy.deepcopy(network).bfloat16()
+        dtype = torch.bfloat16 if fastest_precision() == "bf16" else torch.float32
+        self._crops, self._network = crops, copy.deepcopy(network).to(dtype)
         self._memory: deque[Crop] = deque(maxlen=MEMORY_CROPS)
 
     def __call__(self, rng: Generator, count: int) -> list[Crop]:

@@ -25,7 +25,7 @@ MAX_CLOSE_UP_ENLARGEMENT = 1.3
 # Looser than a label's `whole`, so that the leaves at that limit are not skipped half of the time.
 WHOLE_ENOUGH = 0.82
 MIN_VEIN_SHARE = 0.002  # of a leaf; with less, its veins were not labelled
-BESIDE_MAIN = np.ones((7, 7), np.uint8)
+BESIDE_MAIN = np.ones((5, 5), np.uint8)
 
 
 @dataclass(frozen=True)

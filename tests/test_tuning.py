@@ -1,0 +1,97 @@
+"""`midrib train`."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+pytest.importorskip("torch")
+
+from test_commands import run
+
+import midrib
+from midrib.core.errors import MidribError
+from midrib.io.labels.options import Format
+from midrib.io.labels.photo import LabelledPhoto
+from midrib.io.labels.read import read_labels
+from midrib.io.labels.write import write_labels
+from midrib.reporting.training import Outcome
+from midrib.training.tuning.shrink import shrunk
+from midrib.training.tuning.split import split
+
+MIDRIB = Path(sys.executable).with_name("midrib")
+
+
+@pytest.fixture(scope="module")
+def photos(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("scenes")
+    run("render", "--out", folder, "--count", 3, "--width", 320, "--height", 256)
+    return read_labels(folder)
+
+
+def test_no_tray_is_on_both_sides_of_the_split():
+    trays = [LabelledPhoto(Path(), (1, 1), [], attributes={"tray": n % 7}) for n in range(50)]
+    parts = split(trays)
+    one, other = ({p.attributes["tray"] for p in own} for own in (parts.training, parts.validation))
+    assert (parts.by, one & other, len(one | other)) == ("tray", set(), 7)
+    assert 5 <= len(parts.validation) <= 15
+    with pytest.raises(MidribError, match=r"offer.*tray"):
+        split(trays, "plant")
+
+
+def test_augmented_copies_stay_together(photos):
+    copies = [replace(p, name=f"{p.name}.rf.{n:032}.jpg") for p in photos for n in range(3)]
+    assert [photo.path for photo in split(copies).validation] in [[p.path] * 3 for p in photos]
+
+
+def test_a_shrunk_photo_keeps_its_labels_in_place(photos, tmp_path):
+    small = shrunk(photos[0], 0.5, tmp_path / "small.jpg")
+    assert small.pixels().shape == (128, 160, 3)
+    large, leaf = (max(p.leaves, key=lambda leaf: leaf.area_px) for p in (photos[0], small))
+    box = np.divide(photos[0].mask(large.segmentation).box, 2)
+    assert small.mask(leaf.segmentation).box == pytest.approx(box, abs=1.5)
+    assert leaf.midrib == pytest.approx((large.midrib + 0.5) / 2 - 0.5)
+
+
+def test_a_worse_result_is_called_worse():
+    outcome = Outcome("fast", 1, 1, "photo", [], [], {"sbd": 70}, {"sbd": 69})
+    assert "worse" in outcome.summary()[-1]
+    assert "worse" not in replace(outcome, after={"sbd": 71}).summary()[-1]
+
+
+def test_a_killed_run_goes_on_and_leaves_a_model(photos, tmp_path):
+    write_labels(
+        [replace(photo, leaves=[]) for photo in photos], Format.LABELME, tmp_path / "veins"
+    )
+    words = ["train", "veins", tmp_path / "veins", "--out", tmp_path / "model", "--minutes", "0.05"]
+    with subprocess.Popen([MIDRIB, *words]) as first:
+        while not (tmp_path / "model/.work/checkpoint").exists() and first.poll() is None:
+            time.sleep(0.05)
+        first.send_signal(signal.SIGKILL)
+    assert "other labels or settings" in run(*words[:-1], "0.06").output
+    second = subprocess.run([MIDRIB, *words], check=True, capture_output=True, text=True)
+    assert "Training, minute" not in second.stderr
+    record = json.loads((tmp_path / "model/training.json").read_text())
+    assert record["steps"] > 0
+    assert record["after"]["main_centre_line_f1"] > 50
+    assert midrib.plan_cuts(photos[0].path, vein_model=tmp_path / "model").cuts
+    assert "not empty" in run(*words).output
+
+
+def test_two_processes_train_one_leaf_model(photos, tmp_path):
+    torchrun = [MIDRIB.with_name("torchrun"), "--nproc-per-node=2", "--no-python"]
+    loopback = ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
+    labels = photos[0].path.parents[1]
+    words = ["train", "leaves", labels, "--from", "fast", "--out", tmp_path, "--minutes", "0.05"]
+    done = subprocess.run(
+        [*torchrun, *loopback, MIDRIB, *words], check=True, stdout=subprocess.PIPE
+    )
+    assert done.stdout.count(b"Use it with") == 1
+    assert json.loads((tmp_path / "training.json").read_text())["after"]["sbd"] > 50
+    assert len(midrib.find_leaves(photos[0].path, model=tmp_path)) > 10
