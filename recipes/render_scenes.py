@@ -13,14 +13,14 @@ from midrib.rendering.kinds import SceneKind
 FIRST_SEED = 100_000  # lower seeds are kept for tests and examples
 # Name: count, and side in pixels. The close ones have leaves large enough to show fine veins.
 SETS = {
-    "tray": (300, 416),
-    "seedlings": (1200, 416),
-    "canopy": (1300, 416),
-    "broadleaf": (1100, 416),
-    "rosettes": (600, 416),
-    "close-seedlings": (140, 768),
-    "close-canopy": (50, 768),
-    "close-broadleaf": (40, 768),
+    "tray": (100, 416),
+    "seedlings": (560, 416),
+    "canopy": (420, 416),
+    "broadleaf": (340, 416),
+    "rosettes": (240, 416),
+    "close-seedlings": (60, 768),
+    "close-canopy": (20, 768),
+    "close-broadleaf": (20, 768),
 }
 
 

@@ -7,7 +7,7 @@ from midrib.networks.bcnet.config import BCNetConfig
 SIZES = {
     "fast": (BCNetConfig(), Preprocessing(view="frame", side_px=448, leaf_px=(70, 170)), None),
     "thorough": (
-        BCNetConfig(sam_encoder.NAME, pyramid_channels=96, mask_channels=64),
+        BCNetConfig(sam_encoder.NAME),
         Preprocessing(
             view="frame",
             side_px=416,
