@@ -23,6 +23,7 @@ class Findings:
     leaves: list[Leaf]
     draw: Callable[[], Rgb]
     details: list[Record] = field(default_factory=list)
+    is_photo: bool = True  # exposure and blur mean nothing in a mask
 
 
 class Job(Protocol):

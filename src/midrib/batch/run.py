@@ -43,16 +43,17 @@ def run_job(
 def _run_photo(job: Job, name: str, path: Path, overlay: Path | None) -> PhotoResult:
     try:
         frame = read_frame(path)
+        found = job(frame)
     except UnreadablePhoto as error:
         if overlay:
             overlay.unlink(missing_ok=True)  # of an earlier photo by this name
         return PhotoResult(name, error=str(error).replace(str(path), name))
-    found = job(frame)
     if overlay:
         with replacing(overlay) as draft:
             Image.fromarray(found.draw()).save(draft, quality=90, comment=job.provenance.as_text())
     leaves = [records.leaf_record(leaf, frame.size) for leaf in found.leaves]
-    return PhotoResult(name, frame.size, leaves, found.details, quality.warnings(frame))
+    warnings = quality.warnings(frame) if found.is_photo else []
+    return PhotoResult(name, frame.size, leaves, found.details, warnings)
 
 
 def _overlay_path(out: Path, name: str, job: Job) -> Path:

@@ -1,5 +1,6 @@
 """The commands and their options. Each imports its work late, so that `--help` is quick."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +21,11 @@ Model = Annotated[str, typer.Option(help="The leaf model: a bundled one's name, 
 VeinModel = Annotated[str, typer.Option(help="The vein model: a bundled one's name, or a folder.")]
 Overlays = Annotated[bool, typer.Option(help="Draw the result on each photo.")]
 EditIn = Annotated[Editor | None, typer.Option(help="Also write labels to correct in this tool.")]
+
+
+class Rules(StrEnum):
+    DEFAULT = "default"
+    PAPER = "paper"
 
 
 def _show_version(asked: bool) -> None:
@@ -82,14 +88,25 @@ def cut(
     keep: Annotated[
         float, typer.Option(help="The fraction of the midrib to leave on the plant.")
     ] = defaults.KEEP,
+    rules: Annotated[
+        Rules, typer.Option(help="The pumpkin paper's rules make no safety check.")
+    ] = Rules.DEFAULT,
+    vein_masks: Annotated[
+        bool, typer.Option("--vein-masks", help="The paths are vein masks, for --rules paper.")
+    ] = False,
     overlays: Overlays = True,
 ) -> None:
     """Plan a cut across each pumpkin cotyledon, or say why it is skipped."""
     from midrib.batch.jobs import CutJob
+    from midrib.batch.paper_jobs import MaskJob, PhotoJob
     from midrib.cli.photos import run
 
+    if vein_masks and rules is not Rules.PAPER:
+        raise typer.BadParameter("--vein-masks needs --rules paper. The default rules need photos.")
     with explained():
-        run(CutJob(model, vein_model, keep), paths, out, overlays)
+        from_photos = PhotoJob if rules is Rules.PAPER else CutJob
+        job = MaskJob(keep) if vein_masks else from_photos(model, vein_model, keep)
+        run(job, paths, out, overlays)
 
 
 @app.command()

@@ -25,11 +25,21 @@ def reach_px(mask: Mask, start: Array, direction: Array) -> float:
     return float(hits.max(initial=0))
 
 
+def pieces(pixels: Array, min_area_px: int = 1) -> list[Mask]:
+    """The connected parts of a boolean map."""
+    _, numbers, stats, _ = cv2.connectedComponentsWithStats(pixels.view(np.uint8))
+    return [
+        Mask(x, y, numbers[y : y + height, x : x + width] == number)
+        for number, (x, y, width, height, area_px) in enumerate(stats.tolist())
+        if number and area_px >= min_area_px
+    ]
+
+
 def without_specks(pixels: Array, min_share: float) -> Array:
     """Drops the pieces smaller than a share of the largest."""
-    count, pieces = cv2.connectedComponents(pixels.view(np.uint8))
+    count, numbers = cv2.connectedComponents(pixels.view(np.uint8))
     if count <= 2:
         return pixels
-    areas = np.bincount(pieces.ravel())
+    areas = np.bincount(numbers.ravel())
     areas[0] = 0
-    return np.asarray((areas >= min_share * areas.max())[pieces])
+    return np.asarray((areas >= min_share * areas.max())[numbers])

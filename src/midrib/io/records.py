@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from midrib.core.cut import Cut, PlannedLeaf, Reason
+from midrib.core.cut import Cut, PlannedLeaf, Reason, Skip
 from midrib.core.leaf import Leaf
 from midrib.core.veins import Midrib, Veins
 from midrib.io import coco, rle
@@ -36,13 +36,26 @@ def planned_record(planned: PlannedLeaf) -> Record:
         "id": planned.id,
         "kind": planned.kind,
         "seedling": planned.seedling,
-        "decision": planned.decision,
-        "reason": planned.reason,
         "confidence": round(planned.confidence, 4),
-        **_midrib_record(planned.midrib),
+        "unchecked": False,
+        **_outcome_record(planned.outcome, planned.midrib),
+    }
+
+
+def unchecked_record(id: int, outcome: Cut | Skip, midrib: Midrib | None) -> Record:
+    """Of a bare main vein, which says nothing of its leaf."""
+    unknown = dict.fromkeys(["kind", "seedling", "confidence"])
+    return {"id": id, **unknown, "unchecked": True, **_outcome_record(outcome, midrib)}
+
+
+def _outcome_record(outcome: Cut | Skip, midrib: Midrib | None) -> Record:
+    return {
+        "decision": "cut" if isinstance(outcome, Cut) else "skip",
+        "reason": None if isinstance(outcome, Cut) else outcome.reason,
+        **_midrib_record(midrib),
         "length_mm": None,
         "length_mm_reason": "no_depth",
-        "cut": _cut_record(planned.cut) if planned.cut else None,
+        "cut": _cut_record(outcome) if isinstance(outcome, Cut) else None,
     }
 
 

@@ -53,7 +53,7 @@ class PhotoResult:
     def status(self) -> Status:
         if self.error:
             return Status.UNREADABLE
-        return Status.OK if self.leaves else Status.NO_PLANT
+        return Status.OK if self.leaves or self.details else Status.NO_PLANT
 
 
 def write_leaf_files(folder: Path, results: list[PhotoResult], provenance: Provenance) -> None:

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from midrib.core.arrays import Rgb
-from midrib.core.cut import Plan, Reason
+from midrib.core.arrays import Array, Rgb
+from midrib.core.cut import Cut, Plan, Reason
 from midrib.core.frame import Frame
 from midrib.core.leaf import Leaf
-from midrib.core.veins import Midrib, Veins
+from midrib.core.mask import Mask
+from midrib.core.veins import Midrib, VeinClass, Veins
 from midrib.geometry.masks import centroid
+from midrib.planning.paper_rules import MainVein
 from midrib.reporting.overlay import WHITE, Overlay, distinct_colour
 
 MAIN_VEIN, BRANCH_VEIN = (255, 225, 0), (0, 215, 255)
@@ -53,6 +55,18 @@ def draw_plan(frame: Frame, plan: Plan) -> Rgb:
         overlay.label(*label)
     for cut in plan.cuts:
         overlay.line(np.array(cut.blade), BLADE, 2.4)
+    return overlay.pixels
+
+
+def draw_paper_rules(frame: Frame, classes: Array, planned: list[MainVein]) -> Rgb:
+    overlay = Overlay(frame)
+    for kind, colour in ((VeinClass.BRANCH, BRANCH_VEIN), (VeinClass.MAIN, MAIN_VEIN)):
+        overlay.region(Mask.tight(classes == kind), colour, 0.6, outlined=False)
+    for id, vein in enumerate(planned, 1):
+        if vein.midrib and isinstance(vein.outcome, Cut):
+            _midrib(overlay, vein.midrib)
+            overlay.line(np.array(vein.outcome.blade), BLADE, 2.4)
+        overlay.label(centroid(vein.mask), f"{id} unchecked", vein.mask, SKIP)
     return overlay.pixels
 
 
