@@ -1,6 +1,6 @@
 """Trains the bundled leaf model. See recipes/README.md."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import credits
@@ -71,6 +71,7 @@ def main() -> None:
     args = parser.parse_args()
 
     config, preprocessing, helper = SIZES[args.size]
+    config = replace(config, **args.config)
     machine = PartialState(cpu=not torch.cuda.is_available())
     network = BCNet(config, pretrained=not args.init)
     if args.init:

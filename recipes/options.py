@@ -1,5 +1,6 @@
 """The command line that both training recipes share."""
 
+import json
 import logging
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -15,6 +16,7 @@ def parser(description: str, rate: float) -> ArgumentParser:
         options.add_argument(name, type=Path)
     options.add_argument("--minutes", type=float, required=True)
     options.add_argument("--init", type=Path, help="a model folder to go on from")
+    options.add_argument("--config", type=json.loads, default={}, help="fields to change, as JSON")
     options.add_argument("--rate", type=float, default=rate)
     options.add_argument("--workers", type=int, default=0)
     options.add_argument("--seed", type=int, default=0)

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ from midrib.training import export
 
 SMALL_BCNET = BCNetConfig("test_resnet", 16, 3, 1, 16, 12, 1, 1, 4)
 SMALL_DREFORMER = DREFormerConfig(64, 8, (8, 8, 8), (1, 0, 0), 2, 4, 8, 2, 1, 16, (8, 8, 8))
+OTHER_BLOCKS = {"attention": "eca", "region_transformer": False, "scf": False}
 
 
 def assert_same(graph, path, **inputs):
@@ -49,7 +51,11 @@ def assert_folder_equals_torch(network, folder):
 
 @pytest.mark.parametrize(
     ("task", "build"),
-    [("leaves", lambda: BCNet(SMALL_BCNET)), ("veins", lambda: DREFormer(SMALL_DREFORMER))],
+    [
+        ("leaves", lambda: BCNet(replace(SMALL_BCNET, dilations=(2,)))),
+        ("veins", lambda: DREFormer(SMALL_DREFORMER)),
+        ("veins", lambda: DREFormer(replace(SMALL_DREFORMER, **OTHER_BLOCKS))),
+    ],
 )
 def test_an_exported_network_equals_torch_at_other_sizes(tmp_path, task, build):
     torch.manual_seed(0)

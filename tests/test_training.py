@@ -12,6 +12,7 @@ from test_networks import SMALL_BCNET, SMALL_DREFORMER
 from midrib.io.labels.photo import LabelledLeaf, LabelledPhoto
 from midrib.io.labels.read import read_labels
 from midrib.networks.bcnet import sam_encoder
+from midrib.networks.bcnet.config import BCNetConfig
 from midrib.networks.bcnet.model import BCNet
 from midrib.networks.dreformer.model import DREFormer
 from midrib.rendering.data_set import render_data_set
@@ -23,6 +24,7 @@ from midrib.training.leaves.crops import Crops
 from midrib.training.leaves.objective import LeafObjective
 from midrib.training.leaves.owners import owners_of
 from midrib.training.leaves.replay import STAGES, Replay
+from midrib.training.precision import fastest_precision
 from midrib.training.sources import Source
 from midrib.training.veins.batches import VeinBatches
 from midrib.training.veins.objective import VeinObjective
@@ -37,20 +39,19 @@ def photos(tmp_path_factory):
     return read_labels(folder / "labels.json")
 
 
-@pytest.fixture(params=["leaves", "veins"])
-def task(request, photos):
+def task_of(config, photos):
     torch.manual_seed(0)
-    if request.param == "leaves":
-        objective, make = (
-            LeafObjective(BCNet(SMALL_BCNET)),
-            LeafBatches(Crops([Source(photos)], SMALL_BCNET.strides, 96), SMALL_BCNET, 2, 4),
-        )
+    if isinstance(config, BCNetConfig):
+        objective = LeafObjective(BCNet(config))
+        make = LeafBatches(Crops([Source(photos)], config.strides, 96), config, 2, 4)
     else:
-        objective, make = (
-            VeinObjective(DREFormer(SMALL_DREFORMER)),
-            VeinBatches([Source(photos)], 64, 4),
-        )
+        objective, make = VeinObjective(DREFormer(config)), VeinBatches([Source(photos)], 64, 4)
     return objective, make(np.random.default_rng(0))
+
+
+@pytest.fixture(params=[SMALL_BCNET, SMALL_DREFORMER], ids=["leaves", "veins"])
+def task(request, photos):
+    return task_of(request.param, photos)
 
 
 @pytest.fixture
@@ -69,6 +70,19 @@ def test_every_weight_gets_a_gradient(task):
     objective, batch = task
     sum(terms(objective, batch).values()).backward()
     assert [name for name, p in objective.named_parameters() if p.grad is None] == []
+
+
+@pytest.mark.parametrize(
+    ("config", "switch"),
+    [(SMALL_BCNET, {name: False}) for name in ("cbam", "bilayer", "varifocal")]
+    + [(SMALL_BCNET, {"dilations": (2, 4)})]
+    + [(SMALL_DREFORMER, {name: False}) for name in ("dn", "region_transformer", "scf")]
+    + [(SMALL_DREFORMER, {"attention": name}) for name in ("eca", "cbam")],
+)
+def test_each_ablation_changes_the_loss_and_trains_every_weight(config, switch, photos):
+    objective, batch = task_of(replace(config, **switch), photos)
+    assert sum(terms(objective, batch).values()) != sum(terms(*task_of(config, photos)).values())
+    test_every_weight_gets_a_gradient((objective, batch))
 
 
 def test_an_interrupted_run_goes_on_to_its_time_limit_and_learns(task, tmp_path, second_a_step):
@@ -123,7 +137,7 @@ def test_replayed_crops_give_the_loss_of_their_images(photos):
     batches = [make(rng) for _ in range(3)]
     assert len({image.tobytes() for batch in batches for image in batch["image"]}) < 12
     plain = {key: value for key, value in batches[-1].items() if key not in STAGES}
-    with torch.autocast("cpu"):
+    with torch.autocast("cpu", enabled=fastest_precision() == "bf16"):
         replayed, direct = (terms(LeafObjective(network), batch) for batch in (batches[-1], plain))
     torch.testing.assert_close(replayed, direct, atol=0.02, rtol=0.02)
 
@@ -152,6 +166,13 @@ def test_ignored_regions_and_unlabelled_foliage_are_not_background(tmp_path, com
     targets = cells.cell_targets(owners_of(photo), *cells.measure(owners_of(photo)), [8])
     assert targets["cell_positive"][:8:2].tolist() == [True, False, False, False]
     assert targets["cell_known"][:8:2].tolist() == [True, complete, False, True]
+
+
+def test_focal_loss_equals_torchvisions():
+    ops = pytest.importorskip("torchvision.ops")
+    logits, positive = torch.linspace(-4, 4, 10), torch.arange(10) % 2 == 0
+    expected = ops.sigmoid_focal_loss(logits, positive.float())
+    torch.testing.assert_close(losses.focal(logits, positive), expected)
 
 
 def test_varifocal_loss_follows_its_equation():

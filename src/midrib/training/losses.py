@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-VARIFOCAL_ALPHA, VARIFOCAL_GAMMA = 0.75, 2.0
+VARIFOCAL_ALPHA, FOCAL_ALPHA, GAMMA = 0.75, 0.25, 2.0
 
 
 def cross_entropy(logits: Tensor, targets: Tensor) -> Tensor:
@@ -24,8 +24,15 @@ def known_cross_entropy(logits: Tensor, targets: Tensor) -> Tensor:
 
 def varifocal(logits: Tensor, quality: Tensor) -> Tensor:
     """Eq. 5 of the cucumber paper, element by element. `quality` is 0 at negatives."""
-    negative = VARIFOCAL_ALPHA * logits.detach().sigmoid() ** VARIFOCAL_GAMMA
+    negative = VARIFOCAL_ALPHA * logits.detach().sigmoid() ** GAMMA
     return torch.where(quality > 0, quality, negative) * cross_entropy(logits, quality)
+
+
+def focal(logits: Tensor, positive: Tensor) -> Tensor:
+    """What FCOS has in place of Eq. 5."""
+    error = (logits.sigmoid() - positive.float()).abs()
+    balance = torch.where(positive, FOCAL_ALPHA, 1 - FOCAL_ALPHA)
+    return balance * error**GAMMA * cross_entropy(logits, positive.float())
 
 
 def dice(probabilities: Tensor, targets: Tensor, over: tuple[int, ...]) -> Tensor:

@@ -13,7 +13,7 @@ from midrib.networks.layers import conv_block
 class Bilayer(NamedTuple):
     """Logits. The maps are (regions, 2, side, side): a mask and its boundary."""
 
-    occluder: Tensor  # the neighbouring leaves, whichever lies on top
+    occluder: Tensor | None  # the neighbouring leaves, whichever lies on top
     occludee: Tensor  # the visible part of the region's own leaf
     quality: Tensor  # (regions,): the occludee mask's IoU with the truth
     cotyledon: Tensor  # (regions,)
@@ -26,9 +26,9 @@ class BilayerHead(nn.Module):
         super().__init__()
         channels, detail = config.mask_channels, config.detail_channels
         self.position = nn.Parameter(torch.zeros(1, channels, config.roi_cells, config.roi_cells))
-        self.occluder_layer = _layer(config)
+        self.occluder_layer = _layer(config) if config.bilayer else None
         self.occludee_layer = _layer(config)
-        self.occluder_out = nn.ConvTranspose2d(channels, 2, 2, 2)
+        self.occluder_out = nn.ConvTranspose2d(channels, 2, 2, 2) if config.bilayer else None
         self.enlarge = nn.ConvTranspose2d(channels, detail, 2, 2)
         self.occludee_out = nn.Sequential(
             nn.ReLU(), conv_block(detail, detail), nn.Conv2d(detail, 2, 1)
@@ -38,8 +38,9 @@ class BilayerHead(nn.Module):
     def forward(self, regions: Tensor, detail: Tensor) -> Bilayer:
         """`detail` has twice the cells of `regions`, and keeps the leaf's edge sharp."""
         regions = regions + self.position.to(regions.dtype)
-        upper = self.occluder_layer(regions)
-        lower = self.occludee_layer(regions + upper)
+        upper = None if self.occluder_layer is None else self.occluder_layer(regions)
+        occluder = None if self.occluder_out is None else self.occluder_out(upper)
+        lower = self.occludee_layer(regions if upper is None else regions + upper)
         occludee = self.occludee_out(self.enlarge(lower) + detail)
 
         mask = occludee[:, :1].detach().sigmoid()
@@ -48,7 +49,7 @@ class BilayerHead(nn.Module):
         doubt = (mask * (1 - mask)).mean((2, 3)) / area * 10
         summary = [lower.mean((2, 3)), ((lower + regions) * inside).mean((2, 3)) / area, doubt]
         quality, cotyledon = self.judge(torch.cat(summary, 1)).unbind(1)
-        return Bilayer(self.occluder_out(upper), occludee, quality, cotyledon)
+        return Bilayer(occluder, occludee, quality, cotyledon)
 
 
 def _layer(config: BCNetConfig) -> nn.Sequential:

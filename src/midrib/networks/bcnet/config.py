@@ -1,4 +1,4 @@
-"""Sizes of a BCNet."""
+"""Sizes of a BCNet, and the switches for its ablations."""
 
 from dataclasses import dataclass
 
@@ -14,6 +14,10 @@ class BCNetConfig:
     mask_convs: int = 1  # on each side of a layer's non-local block
     key_pooling: int = 2  # the non-local block attends to blocks of this many cells a side
     detail_channels: int = 16
+    cbam: bool = True
+    bilayer: bool = True  # otherwise the leaf's own layer alone
+    varifocal: bool = True  # otherwise focal loss
+    dilations: tuple[int, ...] = ()  # of the fusion after each pyramid level
 
     @property
     def strides(self) -> list[int]:

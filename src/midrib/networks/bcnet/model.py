@@ -35,8 +35,10 @@ class BCNet(nn.Module):
         super().__init__()
         self.config = config
         self.backbone, (c2, *stages) = _backbone(config.backbone, pretrained)
-        self.cbam = CBAM(stages[-1])
-        self.pyramid = FeaturePyramid(stages, config.pyramid_channels, config.levels)
+        self.cbam = CBAM(stages[-1]) if config.cbam else nn.Identity()
+        self.pyramid = FeaturePyramid(
+            stages, config.pyramid_channels, config.levels, config.dilations
+        )
         self.fcos = FCOSHead(config)
         self.coarse = conv_block(config.pyramid_channels, config.mask_channels, 1)
         self.detail_from_c2 = conv_block(c2, config.detail_channels)

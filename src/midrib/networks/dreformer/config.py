@@ -1,6 +1,7 @@
-"""Sizes of a DRE-Former."""
+"""Sizes of a DRE-Former, and the switches for its ablations."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -16,3 +17,8 @@ class DREFormerConfig:
     layers: int = 2
     mlp_width: int = 192
     decoder_channels: tuple[int, int, int] = (48, 32, 16)  # at strides 8, 4 and 2
+    # With these three off it is a TransUNet.
+    dn: bool = True
+    region_transformer: bool = True
+    scf: bool = True
+    attention: Literal["nec", "eca", "cbam"] = "nec"  # of a DN block. NEC's equations are SE's.

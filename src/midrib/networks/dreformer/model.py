@@ -33,12 +33,14 @@ class DREFormer(nn.Module):
             channels, channels[1:], config.stage_blocks, strict=False
         ):
             side //= 2
-            blocks = [DNBlock(outputs, outputs // config.bottleneck, side) for _ in range(count)]
+            blocks = [DNBlock(outputs, side, config) for _ in range(count)]
             self.encoder.append(nn.Sequential(conv_block(inputs, outputs, stride=2), *blocks))
         self.transformer = RegionTransformer(channels[-1], side, config)
 
         skips, widths = channels[-2::-1], [config.width, *config.decoder_channels]
-        self.fusions = nn.ModuleList(SkipConnectionFusion(count) for count in skips)
+        self.fusions = nn.ModuleList(
+            SkipConnectionFusion(count) if config.scf else nn.Identity() for count in skips
+        )
         self.narrow = nn.ModuleList(conv_block(*pair) for pair in pairwise(widths))
         self.decoder = nn.ModuleList(
             conv_block(width + skip, width) for width, skip in zip(widths[1:], skips, strict=True)

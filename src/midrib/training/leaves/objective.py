@@ -23,7 +23,9 @@ class LeafObjective(nn.Module):
         replayed = [batch[name].permute(0, 3, 1, 2).to(dtype) for name in STAGES if name in batch]
         detections, features = self.network.detect(*replayed or self.network.encode(batch["image"]))
         bilayer = self.network.segment(features, batch["region"])
-        terms = _detection(detections, batch) | _bilayer(bilayer, batch)
+        terms = _detection(detections, batch, self.network.config.varifocal) | _bilayer(
+            bilayer, batch
+        )
         if "whole" in batch:
             chosen = batch["whole_region"]
             visible = bilayer.occludee[chosen, :1].detach().sigmoid()
@@ -32,13 +34,16 @@ class LeafObjective(nn.Module):
         return terms
 
 
-def _detection(found: Detections, batch: Batch) -> dict[str, Tensor]:
+def _detection(found: Detections, batch: Batch, varifocal: bool) -> dict[str, Tensor]:
     positive, weight = batch["cell_positive"], batch["cell_weight"]
     iou, generalised_iou = losses.box_overlaps(found.boxes, batch["cell_box"])
-    score = losses.varifocal(found.logits, iou.detach() * positive) * batch["cell_known"]
+    if varifocal:
+        score = losses.varifocal(found.logits, iou.detach() * positive)
+    else:
+        score = losses.focal(found.logits, positive)
     centerness = losses.cross_entropy(found.centerness, batch["cell_centerness"])
     return {
-        "score": score.sum() / positive.sum().clamp(min=1),
+        "score": (score * batch["cell_known"]).sum() / positive.sum().clamp(min=1),
         "box": 2.5 * losses.weighted_mean(1 - generalised_iou, weight),
         "centerness": losses.weighted_mean(centerness, positive),
     }
@@ -46,14 +51,16 @@ def _detection(found: Detections, batch: Batch) -> dict[str, Tensor]:
 
 def _bilayer(found: Bilayer, batch: Batch) -> dict[str, Tensor]:
     occludee = losses.cross_entropy(found.occludee, batch["occludee"])
-    occluder = losses.cross_entropy(found.occluder, batch["occluder"])
     mask, truth = found.occludee[:, 0].float().sigmoid(), batch["occludee"][:, 0]
     hard, true_hard = mask > 0.5, truth > 0.5
     iou = (hard & true_hard).sum((1, 2)) / (hard | true_hard).sum((1, 2)).clamp(min=1)
-    return {
+    terms = {
         "mask": 2 * occludee[:, 0].mean() + losses.dice(mask, truth, (1, 2)).mean(),
         "boundary": 0.5 * occludee[:, 1].mean(),
-        "occluder": 0.5 * losses.weighted_mean(occluder, batch["occluder_known"]),
         "quality": losses.cross_entropy(found.quality, iou).mean(),
         "kind": 0.3 * losses.known_cross_entropy(found.cotyledon, batch["cotyledon"]),
     }
+    if found.occluder is not None:
+        occluder = losses.cross_entropy(found.occluder, batch["occluder"])
+        terms["occluder"] = 0.5 * losses.weighted_mean(occluder, batch["occluder_known"])
+    return terms
