@@ -41,7 +41,7 @@ class VeinModel:
             chosen = leaves[start : start + CROPS_PER_RUN]
             views = [leaf_to_crop(leaf.mask, self._side) for leaf in chosen]
             crops = [
-                _crop(frame, leaf.mask, view, self._side)
+                leaf_crop(frame, leaf.mask, view, self._side)
                 for leaf, view in zip(chosen, views, strict=True)
             ]
             for leaf, view, classes, heatmaps, facts in zip(
@@ -60,7 +60,7 @@ class VeinModel:
     def _look_closely(self, frame: Frame, blade: Mask, side_px: int) -> VeinMap:
         """Blends overlapping tiles of a larger crop."""
         view, tile = leaf_to_crop(blade, side_px), self._side
-        crop = _crop(frame, blade, view, side_px)
+        crop = leaf_crop(frame, blade, view, side_px)
         count = 1 + int(np.ceil((side_px - tile) / (CLOSE_UP_STEP * tile)))
         spans = [slice(s, s + tile) for s in np.linspace(0, side_px - tile, count).astype(int)]
         tiles = [place for place in product(spans, spans) if crop[place][..., 3].any()]
@@ -74,7 +74,7 @@ class VeinModel:
         return VeinMap(total / (weights + 1e-9), view)
 
 
-def _crop(frame: Frame, blade: Mask, view: Array, side_px: int) -> Array:
+def leaf_crop(frame: Frame, blade: Mask, view: Array, side_px: int) -> Array:
     """RGB, and the leaf's mask."""
     size = (side_px, side_px)
     mask = (affine.warp_mask(blade, view, size) > 0.5) * np.uint8(255)
