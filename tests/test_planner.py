@@ -126,6 +126,12 @@ def test_a_doubtful_leaf_is_skipped_with_its_reason(leaf_change, veins_change, r
     assert (planned.decision, planned.reason, planned.cut) == ("skip", reason, None)
 
 
+@pytest.mark.parametrize(("partner", "is_cut"), [(1.0, True), (0.65, False)])
+def test_only_a_sure_partner_vouches_for_a_doubtful_cotyledon(partner, is_cut):
+    pair = oval(1, (140, 240), 0, cotyledon=0.65), oval(2, (160, 240), 180, cotyledon=partner)
+    assert bool(plan_of(*pair)[0].cut) == is_cut
+
+
 def test_many_small_weeds_do_not_pass_for_seedlings():
     weeds = [oval(2 + n, (80 + 70 * n, 400), 90, length=40) for n in range(6)]
     reasons = [planned.reason for planned in plan_of(oval(1, (300, 240), 0, 130), *weeds)]

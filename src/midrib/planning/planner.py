@@ -32,6 +32,11 @@ def plan(leaves: list[Leaf], veins: dict[int, Veins], size: tuple[int, int], kee
         for id, found in veins.items()
         if found.midrib and kinds[id] is Kind.COTYLEDON
     }
+    strict = {
+        leaf.id: safety.cotyledon_chance(leaf, veins[leaf.id])
+        for leaf in leaves
+        if leaf.id in midribs
+    }
     groups = seedlings.group(midribs)
     numbers = {id: n for n, seedling in enumerate(groups, 1) for id in seedling.cotyledons}
     growing_points = np.array([seedling.growing_point for seedling in groups])
@@ -45,9 +50,10 @@ def plan(leaves: list[Leaf], veins: dict[int, Veins], size: tuple[int, int], kee
             return Skip(Reason.TRUE_LEAF)
         if leaf.id not in midribs:
             return Skip(Reason.NO_MIDRIB)
-        midrib, paired = midribs[leaf.id], len(groups[numbers[leaf.id] - 1].cotyledons) == 2
+        midrib, own = midribs[leaf.id], groups[numbers[leaf.id] - 1].cotyledons
+        partner_chance = next((strict[id] for id in own if id != leaf.id), None)
         share = is_cotyledon[areas >= PEER_AREA_SHARE * leaf.mask.area_px].mean()
-        context = safety.Context(size, typical_px, paired, share)
+        context = safety.Context(size, typical_px, partner_chance, share)
         if reason := safety.objection(leaf, veins[leaf.id], midrib, context):
             return Skip(reason)
         cut = place_cut(leaf.mask, midrib, keep)

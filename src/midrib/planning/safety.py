@@ -17,7 +17,8 @@ MIN_DIRECTION_CONFIDENCE = 0.8
 MIN_WHOLE_PROBABILITY = 0.3
 VEIN_MODEL_SAY = 0.75  # its weight in the pooled log odds of the kind
 MAX_TRIMMED_PROBABILITY = 0.5
-MIN_COTYLEDON_PAIRED, MIN_COTYLEDON_ALONE = 0.7, 0.9
+MIN_COTYLEDON_ALONE = 0.9
+MIN_COTYLEDON_BY_PARTNER = (0.5, 0.9), (0.8, 0.6)  # the surer its partner, the less is needed
 MIN_COTYLEDON_SHARE = 0.25  # among its peers by area; less is a canopy, not seedlings
 MIN_BASE_GAP = 0.025  # of the midrib's length, from the border: the growing point must be in view
 MIN_MIDRIB_ON_LEAF = 0.8  # share of its points
@@ -32,7 +33,7 @@ class Context:
 
     size: tuple[int, int]
     typical_length_px: float
-    paired: bool
+    partner_chance: float | None  # `cotyledon_chance` of the other leaf on its stem
     cotyledon_share: float
 
 
@@ -45,6 +46,11 @@ def cotyledon_probability(leaf: Leaf, veins: Veins | None) -> float:
     return float(odds / (1 + odds))
 
 
+def cotyledon_chance(leaf: Leaf, veins: Veins) -> float:
+    """The leaf model may add doubt, but it takes weeds for cotyledons too readily to remove any."""
+    return min(cotyledon_probability(leaf, veins), veins.cotyledon_probability)
+
+
 def objection(leaf: Leaf, veins: Veins, midrib: Midrib, context: Context) -> Reason | None:
     """Why a cotyledon must be left alone, if it must."""
     shortest_px = max(
@@ -52,7 +58,6 @@ def objection(leaf: Leaf, veins: Veins, midrib: Midrib, context: Context) -> Rea
         MIN_LENGTH_OF_PHOTO * max(context.size),
         MIN_LENGTH_OF_PEERS * context.typical_length_px,
     )
-    needed = MIN_COTYLEDON_PAIRED if context.paired else MIN_COTYLEDON_ALONE
     whole = veins.whole_probability >= MIN_WHOLE_PROBABILITY
     base_gap_px = np.minimum(midrib.base, np.subtract(context.size, 1) - midrib.base).min()
     if base_gap_px < MIN_BASE_GAP * midrib.length_px or (leaf.touches_border and not whole):
@@ -67,9 +72,10 @@ def objection(leaf: Leaf, veins: Veins, midrib: Midrib, context: Context) -> Rea
         return Reason.NO_MIDRIB
     if veins.direction_confidence < MIN_DIRECTION_CONFIDENCE:
         return Reason.BASE_AMBIGUOUS
-    # The leaf model may add doubt, but it takes weeds for cotyledons too readily to remove any.
-    chance = min(cotyledon_probability(leaf, veins), veins.cotyledon_probability)
-    if chance < needed or context.cotyledon_share < MIN_COTYLEDON_SHARE:
+    needed = MIN_COTYLEDON_ALONE
+    if context.partner_chance is not None:
+        needed = np.interp(context.partner_chance, *MIN_COTYLEDON_BY_PARTNER)
+    if cotyledon_chance(leaf, veins) < needed or context.cotyledon_share < MIN_COTYLEDON_SHARE:
         return Reason.LOW_CONFIDENCE
     return None
 
