@@ -77,9 +77,9 @@ def detection_figures(photos: list[LeafScore]) -> Figures:
         for name, rows in (("ap", slice(None)), ("ap50", 0), ("ap75", 5)):
             figures[f"{kind}_{name}"] = None if precision is None else float(precision[rows].mean())
     matches = np.concatenate([photo.matches["mask"][0, photo.counted] for photo in photos])
-    true, labels = np.sum(matches >= 0), sum(len(photo.grades) for photo in photos)
+    true, labels = int(np.sum(matches >= 0)), sum(len(photo.grades) for photo in photos)
     return figures | {
-        "precision": percent(true, np.sum(matches != matching.IGNORED)),
+        "precision": percent(true, int(np.sum(matches != matching.IGNORED))),
         "recall": percent(true, labels),
     }
 

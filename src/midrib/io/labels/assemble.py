@@ -71,10 +71,10 @@ def _region(role: Role, shape: Shape, placement: Placement, width_px: float | No
         width_px = width_px or max(MIN_LINE_WIDTH_PX, LINE_WIDTH * Midrib(line).length_px)
         is_stroke = role in VEIN_ROLES and len(line) > 1
         polygons = [ribbon(line, width_px, width_px) if is_stroke else line]
-    polygons = [polygon.ravel().round(2).tolist() for polygon in polygons if len(polygon) >= 3]
-    if not polygons:
+    flat = [polygon.ravel().round(2).tolist() for polygon in polygons if len(polygon) >= 3]
+    if not flat:
         raise MidribError(f"a shape labelled '{' '.join(shape.names) or role}' has no outline.")
-    return polygons
+    return flat
 
 
 def _leaf(

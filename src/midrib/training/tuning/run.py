@@ -75,8 +75,8 @@ def tune(request: Request, out: Path, show: Callable[[str, float], None]) -> Out
     show("Scoring", 60 * request.minutes)
     role = "model" if request.task == "leaves" else "vein_model"
     before, after = (_score(parts.validation, tasks, **{role: m}) for m in (request.start, out))
-    names = ([photo.name for photo in part] for part in (parts.training, parts.validation))
-    outcome = Outcome(request.start, request.minutes, steps, parts.by, *names, before, after)
+    used, held = ([photo.name for photo in part] for part in (parts.training, parts.validation))
+    outcome = Outcome(request.start, request.minutes, steps, parts.by, used, held, before, after)
     write_report(out, outcome, work.losses())
     work.remove()
     return outcome

@@ -73,7 +73,8 @@ def _shape(element: Element) -> Shape:
             one, other = points(numbers("xtl", "ytl", "xbr", "ybr"))
             form["polygons"] = [rectangle(one, other, turn)]
         case "ellipse":
-            form["polygons"] = [ellipse(*numbers("cx", "cy", "rx", "ry"), turn)]
+            x, y, across, down = numbers("cx", "cy", "rx", "ry")
+            form["polygons"] = [ellipse(x, y, across, down, turn)]
         case "mask":
             left, top, width, height = map(int, numbers("left", "top", "width", "height"))
             runs = np.array(element.attrib["rle"].split(","), int)

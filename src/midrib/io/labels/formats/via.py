@@ -73,8 +73,10 @@ def shape(outline: Record, attributes: Record) -> Shape:
             corner, sides = points([outline[key] for key in ("x", "y", "width", "height")])
             form["polygons"] = [rectangle(corner, corner + sides)]
         case "circle" | "ellipse":
-            radii = (outline[key] if key in outline else outline["r"] for key in ("rx", "ry"))
-            ring = ellipse(outline["cx"], outline["cy"], *radii, outline.get("theta", 0))
+            across, down = (
+                outline[key] if key in outline else outline["r"] for key in ("rx", "ry")
+            )
+            ring = ellipse(outline["cx"], outline["cy"], across, down, outline.get("theta", 0))
             form["polygons"] = [ring]
     names = tuple(
         text
