@@ -46,7 +46,7 @@ def read_csv(path: Path, text: str) -> list[Sheet]:
     for row in rows:
         cells = dict(zip((name.strip("# ") for name in header), row, strict=False))
         own, outline, facts = (
-            json.loads(cells[name] or "{}")
+            _json_cell(cells, name)
             for name in ("file_attributes", SHAPE_COLUMN, "region_attributes")
         )
         file = {"filename": cells["filename"], "file_attributes": own, "regions": []}
@@ -55,10 +55,18 @@ def read_csv(path: Path, text: str) -> list[Sheet]:
     return read(path, files)
 
 
+def _json_cell(cells: dict[str, str], column: str) -> Record:
+    try:
+        return json.loads(cells[column] or "{}")
+    except json.JSONDecodeError as error:
+        raise ValueError(f"a {column} cell of {cells['filename']} is not JSON: {error}") from error
+
+
 def table(lines: list[str]) -> list[list[str]]:
     """The rows that aren't empty. A spreadsheet may have saved them with another delimiter."""
     delimiter = next((mark for mark in "\t;" if mark in lines[0]), ",")
-    return [row for row in csv.reader(StringIO("".join(lines)), delimiter=delimiter) if any(row)]
+    rows = csv.reader(StringIO("".join(lines)), delimiter=delimiter)
+    return [row for row in rows if "".join(row).strip()]
 
 
 def shape(outline: Record, attributes: Record) -> Shape:
