@@ -12,7 +12,7 @@ SIZES = {
             view="frame",
             side_px=416,
             leaf_px=(60, 140),
-            helper_looks=[(1.25, True), (0.8, False)],
+            helper_looks=[(1.25, True), (0.8, False), (1.0, True)],
             budget_px=750_000,
         ),
         "fast",
