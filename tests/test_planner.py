@@ -111,6 +111,7 @@ def test_the_blade_is_perpendicular_and_spans_the_leaf():
     [
         ({"touches_border": True}, {"whole_probability": 0.1}, Reason.OUT_OF_FRAME),
         ({}, {"midrib": Midrib(np.linspace((1, 240), (300, 240), 21))}, Reason.OUT_OF_FRAME),
+        ({}, {"midrib": Midrib(np.linspace((300, 240), (-30, 240), 21))}, Reason.OUT_OF_FRAME),
         ({"cotyledon_probability": 0.1}, {"cotyledon_probability": 0.2}, Reason.TRUE_LEAF),
         ({"cotyledon_probability": 0.6}, {"cotyledon_probability": 0.6}, Reason.LOW_CONFIDENCE),
         ({}, {"whole_probability": 0.05}, Reason.OCCLUDED),

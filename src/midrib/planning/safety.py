@@ -21,6 +21,7 @@ MIN_COTYLEDON_ALONE = 0.9
 MIN_COTYLEDON_BY_PARTNER = (0.5, 0.9), (0.8, 0.6)  # the surer its partner, the less is needed
 MIN_COTYLEDON_SHARE = 0.25  # among its peers by area; less is a canopy, not seedlings
 MIN_BASE_GAP = 0.025  # of the midrib's length, from the border: the growing point must be in view
+MIN_TIP_GAP = -0.04  # a tip further outside than this is a guess
 MIN_MIDRIB_ON_LEAF = 0.8  # share of its points
 GROWING_POINT_CLEARANCE = 0.12  # of the midrib's length
 MIN_OBSTACLE_AREA = 0.08  # of the cotyledon's; a smaller leaf is a weed or part of the bud
@@ -59,8 +60,11 @@ def objection(leaf: Leaf, veins: Veins, midrib: Midrib, context: Context) -> Rea
         MIN_LENGTH_OF_PEERS * context.typical_length_px,
     )
     whole = veins.whole_probability >= MIN_WHOLE_PROBABILITY
-    base_gap_px = np.minimum(midrib.base, np.subtract(context.size, 1) - midrib.base).min()
-    if base_gap_px < MIN_BASE_GAP * midrib.length_px or (leaf.touches_border and not whole):
+    ends = midrib.points[[0, -1]]
+    base_gap, tip_gap = (
+        np.minimum(ends, np.subtract(context.size, 1) - ends).min(1) / midrib.length_px
+    )
+    if base_gap < MIN_BASE_GAP or tip_gap < MIN_TIP_GAP or (leaf.touches_border and not whole):
         return Reason.OUT_OF_FRAME
     if veins.trimmed_probability > MAX_TRIMMED_PROBABILITY:
         return Reason.ALREADY_TRIMMED
