@@ -4,7 +4,8 @@ import logging
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -44,6 +45,17 @@ class Schedule:
         return min(1, (step + 1) / WARM_UP_STEPS) * min(1, left / self.decay_share)
 
 
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """Vanishing probabilities slow a CPU many times over."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_without_denormals()
 def train(
     objective: nn.Module,
     make_batch: Callable[[Generator], dict[str, Array]],
@@ -63,7 +75,6 @@ def train(
         kwargs_handlers=[unused],
     )
     objective.to(accelerator.device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    torch.set_flush_denormal(True)  # vanishing probabilities slow a CPU many times over
     optimiser = _optimiser(objective, schedule)
     step, seconds = _resume(checkpoint, objective, optimiser)
     model = accelerator.prepare(objective)
