@@ -64,7 +64,7 @@ def _without_specks(chances: Array) -> Array:
     kept = np.bincount(pieces[chances > SURE_CHANCE], minlength=count) > 0
     kept &= extents >= MIN_BRANCH_LENGTH * len(chances)
     kept[0] = True
-    return (chances * kept[pieces] * 255).astype(np.uint8)
+    return (chances * kept.take(np.asarray(pieces, np.int32)) * 255).astype(np.uint8)
 
 
 def _stroke(blade: Mask, midrib: Midrib, ridge: ridges.Ridge, widening: float) -> Array:
