@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import ClassVar
 
 from midrib.core.arrays import Point
 from midrib.core.leaf import Kind, Leaf
@@ -22,6 +23,7 @@ class Reason(StrEnum):
 
 @dataclass(frozen=True)
 class Cut:
+    decision: ClassVar[str] = "cut"
     point: Point
     angle_deg: float  # of the midrib there, towards the tip: left 0, up +90
     blade: tuple[Point, Point]  # perpendicular to the midrib, across the whole leaf
@@ -30,6 +32,7 @@ class Cut:
 
 @dataclass(frozen=True)
 class Skip:
+    decision: ClassVar[str] = "skip"
     reason: Reason
 
 
@@ -60,7 +63,7 @@ class PlannedLeaf:
 
     @property
     def decision(self) -> str:
-        return "cut" if self.cut else "skip"
+        return self.outcome.decision
 
 
 @dataclass(frozen=True)

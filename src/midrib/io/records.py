@@ -50,7 +50,7 @@ def unchecked_record(id: int, outcome: Cut | Skip, midrib: Midrib | None) -> Rec
 
 def _outcome_record(outcome: Cut | Skip, midrib: Midrib | None) -> Record:
     return {
-        "decision": "cut" if isinstance(outcome, Cut) else "skip",
+        "decision": outcome.decision,
         "reason": None if isinstance(outcome, Cut) else outcome.reason,
         **_midrib_record(midrib),
         "length_mm": None,

@@ -53,7 +53,7 @@ def plan(leaves: list[Leaf], veins: dict[int, Veins], size: tuple[int, int], kee
         midrib, own = midribs[leaf.id], groups[numbers[leaf.id] - 1].cotyledons
         partner_chance = next((strict[id] for id in own if id != leaf.id), None)
         share = is_cotyledon[areas >= PEER_AREA_SHARE * leaf.mask.area_px].mean()
-        context = safety.Context(size, typical_px, partner_chance, share)
+        context = safety.Context(size, typical_px, strict[leaf.id], partner_chance, share)
         if reason := safety.objection(leaf, veins[leaf.id], midrib, context):
             return Skip(reason)
         cut = place_cut(leaf.mask, midrib, keep)

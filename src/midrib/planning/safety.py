@@ -34,7 +34,8 @@ class Context:
 
     size: tuple[int, int]
     typical_length_px: float
-    partner_chance: float | None  # `cotyledon_chance` of the other leaf on its stem
+    chance: float  # its `cotyledon_chance`
+    partner_chance: float | None  # that of the other leaf on its stem
     cotyledon_share: float
 
 
@@ -79,7 +80,7 @@ def objection(leaf: Leaf, veins: Veins, midrib: Midrib, context: Context) -> Rea
     needed = MIN_COTYLEDON_ALONE
     if context.partner_chance is not None:
         needed = np.interp(context.partner_chance, *MIN_COTYLEDON_BY_PARTNER)
-    if cotyledon_chance(leaf, veins) < needed or context.cotyledon_share < MIN_COTYLEDON_SHARE:
+    if context.chance < needed or context.cotyledon_share < MIN_COTYLEDON_SHARE:
         return Reason.LOW_CONFIDENCE
     return None
 
