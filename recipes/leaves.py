@@ -79,10 +79,11 @@ def main() -> None:
     used = [name for name in REAL if name not in args.without]
     sources = [Source(render_scenes.read(args.work, n), *mix) for n, mix in RENDERED.items()]
     sources += [Source(real(name, args.data, args.work), *REAL[name]) for name in used]
+    crops = Crops(sources, config.strides)
     if args.graft:
-        crops = Crops(sources, config.strides)(np.random.default_rng(args.seed), GRAFT_CROPS)
-        graft(network, args.graft, (torch.tensor(crop.arrays["image"]) for crop in crops))
-    train(*leaf_task(network, sources, args.images), *options.run_of(args))
+        sample = crops(np.random.default_rng(args.seed), GRAFT_CROPS)
+        graft(network, args.graft, (torch.tensor(crop.arrays["image"]) for crop in sample))
+    train(*leaf_task(network, crops, args.images), *options.run_of(args))
     credited = [config.backbone, "rendered", "soil", "rumex", "cucumber", "grape", *used]
     card = Card(
         task="leaves",

@@ -5,7 +5,7 @@ import logging
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from midrib.training.loop import Schedule
+from midrib.training.schedule import Schedule
 
 
 def parser(description: str, rate: float) -> ArgumentParser:

@@ -58,7 +58,7 @@ def no_cotyledons(photos: list[LabelledPhoto]) -> list[LabelledPhoto]:
 def main() -> None:
     args = options.parser(__doc__, rate=4e-3).parse_args()
 
-    config = DREFormerConfig(**args.config)
+    config = replace(DREFormerConfig(attention="se"), **args.config)
     network = DREFormer(config)
     if args.init:
         load_weights(network, args.init)

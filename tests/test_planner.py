@@ -1,12 +1,15 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 
 from midrib.core.cut import Reason
 from midrib.core.errors import MidribError
-from midrib.core.leaf import Kind, Leaf
+from midrib.core.frame import Frame
+from midrib.core.leaf import Kind, Leaf, Whole
 from midrib.core.mask import Mask
+from midrib.core.rules import CutRules
 from midrib.core.veins import Midrib, Veins
 from midrib.geometry import affine
 from midrib.planning.midrib import veins_from_classes
@@ -19,15 +22,23 @@ from midrib.rendering.materials import Materials
 from midrib.rendering.render import render_scene
 
 SIZE = (640, 480)
+BLANK = Frame(np.zeros((480, 640, 3), np.uint8))
 
 
 def plan_from_truth(scene, keep=0.5):
     leaves = [
-        Leaf(id, leaf.visible, 1.0, float(leaf.kind is Kind.COTYLEDON), 1.0 - leaf.is_whole, False)
+        Leaf(
+            id,
+            leaf.visible,
+            1.0,
+            float(leaf.kind is Kind.COTYLEDON),
+            False,
+            partial(Whole, leaf.whole, 1.0 - leaf.is_whole, ()),
+        )
         for id, leaf in enumerate(scene.leaves)
     ]
     veins = {leaf.id: veins_from_classes(leaf, scene.veins) for leaf in leaves}
-    return plan(leaves, veins, scene.image.shape[1::-1], keep).leaves
+    return plan(leaves, veins, Frame(scene.image), CutRules(keep)).leaves
 
 
 def shows_both_ends(leaf):
@@ -59,7 +70,7 @@ def test_exact_veins_give_an_exact_cut_on_a_curved_leaf_at_every_rotation(seed):
 
 def test_exact_veins_give_exact_cuts_on_touching_leaves():
     touching = 0
-    for seed in range(4):
+    for seed in range(6):
         scene = render_scene(SceneKind.TRAY, seed, 960, 720)
         for truth, planned in zip(scene.leaves, plan_from_truth(scene), strict=True):
             if truth.kind is not Kind.COTYLEDON or not truth.is_whole:
@@ -80,13 +91,14 @@ def oval(id, base, degrees, length=100, cotyledon=1.0):
     along, across = offsets @ direction, offsets @ (direction[::-1] * (1, -1))
     mask = Mask.tight(np.hypot(along, 2 * across) <= length / 2)
     midrib = Midrib(np.linspace(base, base + direction * length, 21))
-    return Leaf(id, mask, 0.9, cotyledon, 0, False), Veins(
+    return Leaf(id, mask, 0.9, cotyledon, False), Veins(
         lambda: (mask, mask), midrib, 1, cotyledon, 1, 0
     )
 
 
-def plan_of(*pairs, keep=0.5):
-    return plan([leaf for leaf, _ in pairs], {leaf.id: v for leaf, v in pairs}, SIZE, keep).leaves
+def plan_of(*pairs, frame=BLANK, **rules):
+    veins = {leaf.id: own for leaf, own in pairs}
+    return plan([leaf for leaf, _ in pairs], veins, frame, CutRules(**rules)).leaves
 
 
 @pytest.mark.parametrize(

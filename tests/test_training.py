@@ -25,6 +25,7 @@ from midrib.training.leaves.objective import LeafObjective
 from midrib.training.leaves.owners import owners_of
 from midrib.training.leaves.replay import STAGES, Replay
 from midrib.training.precision import fastest_precision
+from midrib.training.schedule import Schedule
 from midrib.training.sources import Source
 from midrib.training.veins.batches import VeinBatches
 from midrib.training.veins.objective import VeinObjective
@@ -77,7 +78,7 @@ def test_every_weight_gets_a_gradient(task):
     [(SMALL_BCNET, {name: False}) for name in ("cbam", "bilayer", "varifocal")]
     + [(SMALL_BCNET, {"dilations": (2, 4)})]
     + [(SMALL_DREFORMER, {name: False}) for name in ("dn", "region_transformer", "scf")]
-    + [(SMALL_DREFORMER, {"attention": name}) for name in ("eca", "cbam")],
+    + [(SMALL_DREFORMER, {"attention": name}) for name in ("se", "eca", "cbam")],
 )
 def test_each_ablation_changes_the_loss_and_trains_every_weight(config, switch, photos):
     objective, batch = task_of(replace(config, **switch), photos)
@@ -88,7 +89,7 @@ def test_each_ablation_changes_the_loss_and_trains_every_weight(config, switch, 
 def test_an_interrupted_run_goes_on_to_its_time_limit_and_learns(task, tmp_path, second_a_step):
     objective, batch = task
     before = sum(terms(objective, batch).values())
-    schedule = loop.Schedule(minutes=1, learning_rate=0.02, precision="no", checkpoint_seconds=10)
+    schedule = Schedule(minutes=1, learning_rate=0.02, precision="no", checkpoint_seconds=10)
     made = count(1)
 
     def interrupted(rng):

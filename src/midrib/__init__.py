@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from midrib.api import find_leaves as find_leaves
     from midrib.api import find_veins as find_veins
     from midrib.api import plan_cuts as plan_cuts
+    from midrib.core.camera import Camera as Camera
     from midrib.core.errors import MidribError as MidribError
     from midrib.core.errors import UnreadablePhoto as UnreadablePhoto
 
@@ -17,6 +18,7 @@ _HOMES = {
     "find_leaves": "api",
     "find_veins": "api",
     "plan_cuts": "api",
+    "Camera": "core.camera",
     "MidribError": "core.errors",
     "UnreadablePhoto": "core.errors",
 }

@@ -1,60 +1,63 @@
-"""What each command does with one photo."""
+"""What each command does with one frame. A job holds settings only, so a worker can be sent it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import ClassVar, Protocol
 
 from midrib import api
 from midrib.core import defaults
-from midrib.core.arrays import Rgb
 from midrib.core.frame import Frame
 from midrib.core.leaf import Leaf
-from midrib.inference.leaves import LeafModel, check_min_score
-from midrib.inference.veins import VeinModel
+from midrib.core.rules import CutRules
+from midrib.core.veins import Veins
+from midrib.inference.leaves import check_min_score
 from midrib.io import records
 from midrib.io.coco import Record
 from midrib.io.provenance import Provenance
-from midrib.planning.planner import check_keep
 from midrib.reporting import pictures
+from midrib.reporting.overlay import Overlay
 
 
 @dataclass(frozen=True)
 class Findings:
     leaves: list[Leaf]
-    draw: Callable[[], Rgb]
+    draw: Callable[[], Overlay]
     details: list[Record] = field(default_factory=list)
+    veins: dict[int, Veins] = field(default_factory=dict)  # to be measured, by leaf id
     is_photo: bool = True  # exposure and blur mean nothing in a mask
 
 
 class Job(Protocol):
     name: ClassVar[str]
-    details_file: ClassVar[str | None]
-    provenance: Provenance
+
+    def provenance(self) -> Provenance: ...
 
     def __call__(self, frame: Frame) -> Findings: ...
 
 
+@dataclass(frozen=True)
 class LeavesJob:
     name: ClassVar[str] = "leaves"
-    details_file: ClassVar[str | None] = None
+    model: str
+    min_score: float = defaults.MIN_SCORE
 
-    def __init__(self, model: str, min_score: float) -> None:
-        check_min_score(min_score)
-        self.model, self.min_score = LeafModel(model), min_score
-        self.provenance = _provenance(self.model, None, min_score=min_score)
+    def provenance(self) -> Provenance:
+        check_min_score(self.min_score)
+        return _provenance(self.model, None, min_score=self.min_score)
 
     def __call__(self, frame: Frame) -> Findings:
         leaves = api.find_leaves(frame, model=self.model, min_score=self.min_score)
-        return Findings(leaves, lambda: pictures.draw_leaves(frame, leaves))
+        return Findings(leaves, lambda: pictures.draw_leaves(frame, {f.id: f.mask for f in leaves}))
 
 
+@dataclass(frozen=True)
 class VeinsJob:
     name: ClassVar[str] = "veins"
-    details_file: ClassVar[str | None] = "veins.json"
+    model: str
+    vein_model: str
 
-    def __init__(self, model: str, vein_model: str) -> None:
-        self.model, self.vein_model = LeafModel(model), VeinModel(vein_model)
-        self.provenance = _provenance(self.model, self.vein_model)
+    def provenance(self) -> Provenance:
+        return _provenance(self.model, self.vein_model)
 
     def __call__(self, frame: Frame) -> Findings:
         found = api.find_veins(frame, model=self.model, vein_model=self.vein_model)
@@ -62,27 +65,31 @@ class VeinsJob:
             [leaf for leaf, _ in found],
             lambda: pictures.draw_veins(frame, found),
             [records.veins_record(leaf, veins, frame.size) for leaf, veins in found],
+            {leaf.id: veins for leaf, veins in found},
         )
 
 
+@dataclass(frozen=True)
 class CutJob:
     name: ClassVar[str] = "cut"
-    details_file: ClassVar[str | None] = "cuts.json"
+    model: str
+    vein_model: str
+    rules: CutRules
 
-    def __init__(self, model: str, vein_model: str, keep: float) -> None:
-        check_keep(keep)
-        self.model, self.vein_model, self.keep = LeafModel(model), VeinModel(vein_model), keep
-        self.provenance = _provenance(self.model, self.vein_model, keep=keep)
+    def provenance(self) -> Provenance:
+        return _provenance(self.model, self.vein_model, **asdict(self.rules))
 
     def __call__(self, frame: Frame) -> Findings:
-        plan = api.plan_cuts(frame, self.keep, model=self.model, vein_model=self.vein_model)
+        models = {"model": self.model, "vein_model": self.vein_model}
+        plan = api.plan_cuts(frame, **asdict(self.rules), **models)  # type: ignore[arg-type]
         return Findings(
             [planned.leaf for planned in plan.leaves],
             lambda: pictures.draw_plan(frame, plan),
-            [records.planned_record(planned) for planned in plan.leaves],
+            [records.planned_record(planned, plan.gauge) for planned in plan.leaves],
         )
 
 
-def _provenance(leaves: LeafModel, veins: VeinModel | None, **settings: float) -> Provenance:
-    models = {"leaves": leaves.fingerprint} | ({"veins": veins.fingerprint} if veins else {})
+def _provenance(leaves: str, veins: str | None, **settings: float) -> Provenance:
+    models = {"leaves": api.loaded("leaves", leaves).fingerprint}
+    models |= {"veins": api.loaded("veins", veins).fingerprint} if veins else {}
     return Provenance(models=models, settings={"min_score": defaults.MIN_SCORE} | settings)

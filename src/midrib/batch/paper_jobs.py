@@ -1,6 +1,6 @@
 """`cut --rules paper`, on one photo or one vein mask."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -15,35 +15,41 @@ from midrib.io import records
 from midrib.io.provenance import Provenance
 from midrib.io.vein_masks import vein_classes
 from midrib.planning import paper_rules
-from midrib.planning.planner import check_keep
 from midrib.reporting import pictures
 
 SETTINGS = {"rules": "paper"}
 
 
-class PhotoJob(CutJob):
-    """The mask holds the veins of the leaves that the models take for cotyledons."""
+@dataclass(frozen=True)
+class PhotoJob:
+    """The mask is a whole-frame model's own, or holds the veins of the likely cotyledons."""
 
-    def __init__(self, model: str, vein_model: str, keep: float) -> None:
-        super().__init__(model, vein_model, keep)
-        self.provenance = replace(self.provenance, settings=self.provenance.settings | SETTINGS)
+    name: ClassVar[str] = CutJob.name
+    usual: CutJob
+
+    def provenance(self) -> Provenance:
+        own = self.usual.provenance()
+        return replace(own, settings=own.settings | SETTINGS)
 
     def __call__(self, frame: Frame) -> Findings:
-        leaves = api.plan_cuts(frame, model=self.model, vein_model=self.vein_model).leaves
+        vein_model, keep = api.loaded("veins", self.usual.vein_model), self.usual.rules.keep
+        if vein_model.sees_frames:
+            return _findings(frame, [], vein_model.classes(frame), keep)
+        leaves = api.plan_cuts(frame, model=self.usual.model, vein_model=vein_model).leaves
         classes = np.zeros(frame.size[::-1], np.uint8)
         for veins in (leaf.veins for leaf in leaves if leaf.veins and leaf.kind is Kind.COTYLEDON):
             for kind, mask in ((VeinClass.BRANCH, veins.branches), (VeinClass.MAIN, veins.main)):
                 classes[mask.slices][mask.pixels] = kind
-        return _findings(frame, [planned.leaf for planned in leaves], classes, self.keep)
+        return _findings(frame, [planned.leaf for planned in leaves], classes, keep)
 
 
+@dataclass(frozen=True)
 class MaskJob:
     name: ClassVar[str] = CutJob.name
-    details_file: ClassVar[str | None] = CutJob.details_file
+    keep: float
 
-    def __init__(self, keep: float) -> None:
-        check_keep(keep)
-        self.keep, self.provenance = keep, Provenance(settings={"keep": keep, **SETTINGS})
+    def provenance(self) -> Provenance:
+        return Provenance(settings={"keep": self.keep, **SETTINGS})
 
     def __call__(self, frame: Frame) -> Findings:
         return replace(_findings(frame, [], vein_classes(frame.pixels), self.keep), is_photo=False)

@@ -1,63 +1,57 @@
-"""Runs a job on each photo and writes the results."""
+"""Measures a stream of photos, skipping those that the journal already has."""
 
-import hashlib
-import os
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
 from pathlib import Path
 
-from PIL import Image
-
-from midrib.batch.jobs import Job
-from midrib.core.errors import UnreadablePhoto
-from midrib.io import records, results
+from midrib.batch.measure import Measured, Task
+from midrib.batch.pools import Pool
 from midrib.io.atomic import replacing
-from midrib.io.photos import read_frame
-from midrib.io.provenance import claim
+from midrib.io.journal import Journal
 from midrib.io.results import PhotoResult
-from midrib.phenotyping import quality
-
-MAX_NAME_BYTES = 255
+from midrib.sources.shot import Shot
 
 
-def run_job(
-    job: Job,
-    photos: dict[str, Path],
+def run_task(
+    task: Task,
+    shots: Iterable[Shot | None],
+    pool: Pool,
+    journal: Journal,
     out: Path,
-    overlays: bool = True,
-    on_result: Callable[[PhotoResult], None] = lambda _: None,
-) -> list[PhotoResult]:
-    """An unreadable photo gets a result that says why, and the others are still done."""
-    claim(out, [*results.LEAF_FILES, *filter(None, [job.details_file])])
-    done = []
-    for name, path in photos.items():
-        done.append(
-            _run_photo(job, name, path, _overlay_path(out, name, job) if overlays else None)
-        )
-        on_result(done[-1])
-    results.write_leaf_files(out, done, job.provenance)
-    if job.details_file:
-        results.write_details(out / job.details_file, done, job.provenance)
-    return done
+    on_photo: Callable[[PhotoResult | None], None],
+    on_pause: Callable[[], None],
+) -> None:
+    """None in `shots` is a pause. `on_photo` gets None for a photo that was done before."""
+    pending: deque[tuple[str, Future[Measured]]] = deque()
+
+    def finish(leave: int) -> None:
+        while len(pending) > leave:
+            key, future = pending.popleft()
+            result, files = future.result()
+            journal.forget(result.file_name)  # its pictures are about to be another result's
+            for path in task.files(result.file_name).values():
+                _write(out / path, files.get(path))
+            journal.save("" if result.error else key, result)  # an error is tried again
+            on_photo(result)
+
+    for shot in shots:
+        if shot is None:
+            finish(0)
+            on_pause()
+            continue
+        key = f"{task.job.name} {task.provenance.as_text()} {shot.identity}"
+        if journal.enlist(shot.name, key, list(task.files(shot.name).values())):
+            on_photo(None)
+        else:
+            pending.append((key, pool.submit(task, shot)))
+            finish(pool.backlog)
+    finish(0)
 
 
-def _run_photo(job: Job, name: str, path: Path, overlay: Path | None) -> PhotoResult:
-    try:
-        frame = read_frame(path)
-        found = job(frame)
-    except UnreadablePhoto as error:
-        if overlay:
-            overlay.unlink(missing_ok=True)  # of an earlier photo by this name
-        return PhotoResult(name, error=str(error).replace(str(path), name))
-    if overlay:
-        with replacing(overlay) as draft:
-            Image.fromarray(found.draw()).save(draft, quality=90, comment=job.provenance.as_text())
-    leaves = [records.leaf_record(leaf, frame.size) for leaf in found.leaves]
-    warnings = quality.warnings(frame) if found.is_photo else []
-    return PhotoResult(name, frame.size, leaves, found.details, warnings)
-
-
-def _overlay_path(out: Path, name: str, job: Job) -> Path:
-    path = out / "overlays" / f"{name}.{job.name}.jpg"
-    if len(encoded := os.fsencode(path.name)) > MAX_NAME_BYTES:
-        return path.with_name(f"{hashlib.sha256(encoded).hexdigest()[:8]}-{path.name[-50:]}")
-    return path
+def _write(path: Path, content: bytes | None) -> None:
+    if content is None:
+        path.unlink(missing_ok=True)  # of an earlier photo by this name
+        return
+    with replacing(path) as draft:
+        draft.write_bytes(content)

@@ -42,7 +42,9 @@ class Scorer:
         if self._tasks.leaves:
             found = api.find_leaves(frame, model=self._leaves, min_score=AP_MIN_SCORE)
             leaves = [records.leaf_record(leaf, frame.size) for leaf in found]
-        if self._tasks.veins and photo.has_veins:
+        if self._tasks.veins and photo.has_veins and self._veins.sees_frames:
+            veins = [records.classes_record(self._veins.classes(frame))]
+        elif self._tasks.veins and photo.has_veins:
             pairs = api.find_veins(frame, model=self._leaves, vein_model=self._veins)
             veins = [records.veins_record(*pair, frame.size) for pair in pairs]
         if self._tasks.cuts:

@@ -9,8 +9,8 @@ from midrib.rendering.data_set import render_data_set
 from midrib.rendering.kinds import SceneKind
 
 
-def run(kind: SceneKind, seeds: range, size: tuple[int, int], out: Path) -> None:
+def run(kind: SceneKind, seeds: range, size: tuple[int, int], noisy: bool, out: Path) -> None:
     with progress_bar() as bar:
         task = bar.add_task("render", total=len(seeds))
-        render_data_set(kind, seeds, size, out, on_scene=lambda: bar.advance(task))
+        render_data_set(kind, seeds, size, out, on_scene=lambda: bar.advance(task), noisy=noisy)
     typer.echo(f"Scenes: {len(seeds)}\nResults are in {typer.format_filename(out)}")

@@ -1,13 +1,15 @@
-"""Fine-tunes a model with a progress bar, and says how it went."""
+"""Trains a model with a progress bar, and says how it went."""
 
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import typer
+import yaml
 
 from midrib.cli.progress import progress_bar
 from midrib.core.errors import MidribError
+from midrib.core.extras import needs
 from midrib.inference.card import Task
 from midrib.io.labels.read import Reading, read_labels
 
@@ -19,15 +21,13 @@ def run(
     labels: Path,
     reading: Reading,
     partly_labelled: bool,
-    start: str,
-    minutes: float,
-    split_by: str | None,
+    settings: list[str],
     out: Path,
+    **choices: Any,
 ) -> None:
-    if not all(map(find_spec, EXTRA)):
-        raise MidribError(
-            "Training needs the 'train' extra: pip install '.[train]' in midrib's folder"
-        )
+    """`choices` are fields of a `Request`."""
+    needs("train", *EXTRA)
+    changes = dict(map(_parsed, settings))
     photos = read_labels(labels, replace(reading, decode=True))
     if partly_labelled:
         photos = [replace(photo, complete=False) for photo in photos]
@@ -35,18 +35,25 @@ def run(
     from midrib.training.tuning.run import Request, tune
 
     with progress_bar() as bar:
-        clock, said = bar.add_task("", total=60 * minutes), set()
+        clock, said = bar.add_task("", total=100), set()
 
-        def show(stage: str, seconds: float) -> None:
-            bar.update(clock, description=stage, completed=seconds)
-            line = f"{stage}, minute {seconds // 60 + 1:.0f}" if stage == "Training" else stage
-            if bar.disable and line not in said:  # a log file gets lines in place of the bar
-                bar.console.print(line)
-                said.add(line)
+        def show(stage: str, done: float) -> None:
+            bar.update(clock, description=stage, completed=100 * done)
+            if bar.disable and stage not in said:  # a log file gets lines in place of the bar
+                bar.console.print(f"{done:.0%} {stage}")
+                said.add(stage)
 
-        outcome = tune(Request(task, photos, start, minutes, split_by), out, show)
+        outcome = tune(Request(task, photos, changes=changes, **choices), out, show)
     if outcome:
         option = "--model" if task == "leaves" else "--vein-model"
         typer.echo(
             "\n".join([*outcome.summary(), f"Use it with {option} {typer.format_filename(out)}"])
         )
+
+
+def _parsed(setting: str) -> tuple[str, Any]:
+    try:
+        name, value = setting.split("=")
+        return name, yaml.safe_load(value)
+    except (ValueError, yaml.YAMLError) as error:
+        raise MidribError(f"--set takes NAME=VALUE, as in cbam=false, not '{setting}'.") from error

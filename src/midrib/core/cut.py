@@ -1,10 +1,12 @@
 """What the planner decides."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import ClassVar
 
 from midrib.core.arrays import Point
+from midrib.core.camera import Vector
+from midrib.core.frame import Gauge
 from midrib.core.leaf import Kind, Leaf
 from midrib.core.veins import Midrib, Veins
 
@@ -18,7 +20,20 @@ class Reason(StrEnum):
     NO_MIDRIB = "no_midrib"
     BASE_AMBIGUOUS = "base_ambiguous"
     LOW_CONFIDENCE = "low_confidence"
+    NO_DEPTH = "no_depth"
     BLADE_BLOCKED = "blade_blocked"
+    BLADE_TOO_SHORT = "blade_too_short"
+
+
+@dataclass(frozen=True)
+class Pose:
+    """The three directions are unit vectors: blade = tip x normal."""
+
+    point_mm: Vector
+    blade_direction: Vector
+    leaf_normal: Vector  # on the camera's side
+    tip_direction: Vector  # along the midrib, towards the part that is removed
+    frame: str = field(default="camera", kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -28,6 +43,11 @@ class Cut:
     angle_deg: float  # of the midrib there, towards the tip: left 0, up +90
     blade: tuple[Point, Point]  # perpendicular to the midrib, across the whole leaf
     keep: float  # the share of the midrib's length that stays on the plant
+    removed_area_px: int | None = None
+    removed_area_mm2: float | None = None
+    removed_fraction: float | None = None  # of the leaf's visible area
+    camera: Pose | None = None
+    robot: Pose | None = None
 
 
 @dataclass(frozen=True)
@@ -44,6 +64,8 @@ class PlannedLeaf:
     seedling: int | None
     confidence: float  # that this is a whole cotyledon whose base is known
     outcome: Cut | Skip
+    length_mm: float | None = None  # of the midrib
+    pitch_deg: float | None = None  # of the midrib, from depth: positive if the tip is nearer
 
     @property
     def id(self) -> int:
@@ -69,6 +91,7 @@ class PlannedLeaf:
 @dataclass(frozen=True)
 class Plan:
     leaves: list[PlannedLeaf]
+    gauge: Gauge | None = None
 
     @property
     def cuts(self) -> list[Cut]:

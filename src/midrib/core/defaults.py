@@ -5,3 +5,5 @@ CUT_LEAF_MODEL = "fast"
 VEIN_MODEL = "fast"
 MIN_SCORE = 0.3  # leaves at or above it share no pixel
 KEEP = 0.5
+TRAINING_MINUTES = 10
+MARGIN_MM = 1.0

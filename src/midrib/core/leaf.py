@@ -1,7 +1,9 @@
 """A leaf found in a photo."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
 from midrib.core.mask import Mask
 
@@ -30,10 +32,28 @@ class Grade(StrEnum):
 
 
 @dataclass(frozen=True)
+class Whole:
+    """A leaf as if nothing lay on it, as far as the photo reaches. It is an estimate."""
+
+    mask: Mask
+    hidden_fraction: float
+    covered_by: tuple[int, ...]  # the ids of the leaves on top of it
+
+    @property
+    def grade(self) -> Grade:
+        return Grade.of(self.hidden_fraction)
+
+
+@dataclass(frozen=True)
 class Leaf:
     id: int  # from 1, unique within the photo
     mask: Mask  # the visible part
     score: float  # 0 to 1: falls with doubt that it is a leaf, and with doubt about its mask
     cotyledon_probability: float
-    hidden_fraction: float  # estimated share of the blade that other things cover
     touches_border: bool
+    complete: Callable[[], Whole] | None = field(default=None, repr=False, compare=False)
+
+    @cached_property
+    def whole(self) -> Whole | None:
+        """Worked out on first use. None from a model that never learnt hidden parts."""
+        return self.complete() if self.complete else None

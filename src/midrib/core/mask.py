@@ -54,6 +54,14 @@ class Mask:
             ]
         return window
 
+    def joined(self, other: Mask) -> Mask:
+        x, y = min(self.x, other.x), min(self.y, other.y)
+        bottom, right = (
+            max(a.stop, b.stop) for a, b in zip(self.slices, other.slices, strict=True)
+        )
+        box = x, y, right - x, bottom - y
+        return Mask.tight(self.within(*box) | other.within(*box), x, y)
+
     def overlap_px(self, other: Mask) -> int:
         return int(np.count_nonzero(self.pixels & other.within(*self.box)))
 

@@ -11,7 +11,7 @@ from midrib.core.veins import Midrib
 from midrib.evaluation.figures import Figures, median, percent
 from midrib.io.coco import Record
 from midrib.io.labels.photo import LabelledPhoto
-from midrib.planning.cut import place_cut
+from midrib.planning.cut import chord_at, place_cut
 
 MAX_POSITION_ERROR_PCT = 8.0  # of the midrib's length
 MAX_ANGLE_ERROR_DEG = 15.0
@@ -92,7 +92,9 @@ def _verdict(
     if not hit.whole or hit.midrib is None:
         return "unjudged" if hit.whole else "on_partial"
     cut, length = leaf["cut"], hit.midrib.length_px
-    ideal = place_cut(hit.mask, hit.midrib, cut["keep"])
+    ideal = place_cut(
+        hit.mask, chord_at(hit.midrib, cut["keep"], None), cut["keep"], hit.midrib.length_px
+    )
     position = 100 * float(np.linalg.norm(np.subtract(cut["point"], ideal.point))) / length
     angle = abs(turn_deg(cut["angle_deg"], ideal.angle_deg))
     errors.append((position, angle, 100 * abs(leaf["length_px"] / length - 1)))

@@ -13,6 +13,13 @@ def points_of(mask: Mask) -> Points:
     return np.argwhere(mask.pixels)[:, ::-1] + np.array([mask.x, mask.y], float)
 
 
+def sample_of(mask: Mask, count: int) -> Points:
+    """About `count` of its pixels, evenly spread."""
+    step = int(np.sqrt(mask.area_px / count)) or 1
+    picked = np.argwhere(mask.pixels[::step, ::step])[:, ::-1] * step + np.array([mask.x, mask.y])
+    return picked.astype(float) if len(picked) else points_of(mask)
+
+
 def centroid(mask: Mask) -> Array:
     moments = cv2.moments(mask.pixels.view(np.uint8), binaryImage=True)
     return np.array([moments["m10"], moments["m01"]]) / moments["m00"] + (mask.x, mask.y)
@@ -43,3 +50,11 @@ def without_specks(pixels: Array, min_share: float) -> Array:
     areas = np.bincount(numbers.ravel())
     areas[0] = 0
     return np.asarray((areas >= min_share * areas.max())[numbers])
+
+
+def id_map(masks: list[Mask], size: tuple[int, int]) -> Array:
+    """For each pixel of a photo, 0 or the number, from 1, of the first mask that holds it."""
+    ids = np.zeros(size[::-1], np.uint16)
+    for id, mask in reversed(list(enumerate(masks, 1))):
+        np.copyto(ids[mask.slices], id, where=mask.pixels)
+    return ids

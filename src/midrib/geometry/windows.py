@@ -39,3 +39,9 @@ def leaf_to_crop(mask: Mask, side_px: int) -> Array:
     zoom, middle = side_px / (LEAF_CROP * ((high - low).max() + 1)), (side_px - 1) / 2
     centred = affine.shift(*-(low + high) / 2) @ turn
     return np.asarray(affine.shift(middle, middle) @ affine.scale(zoom, zoom) @ centred)
+
+
+def frame_to_crop(size: tuple[int, int], side_px: int) -> Array:
+    """The map from a photo's pixels to a square that just holds it."""
+    centre, half = np.array(size) / 2, max(size) / 2
+    return box_to_grid(np.r_[centre - half, centre + half], side_px)

@@ -20,6 +20,7 @@ class Preprocessing(BaseModel, extra="forbid"):
     leaf_px: tuple[float, float] | None = None  # the sizes at which leaves are seen best
     more_looks: list[tuple[float, bool]] = []  # each a relative zoom, and whether it is mirrored
     helper_looks: list[tuple[float, bool]] = []  # the same, for the card's helper
+    score_power: float = 1.0  # moves the scores, so that the default minimum suits this model
     budget_px: int = 1600**2  # summed over its own looks; it limits enlarging and `more_looks`
 
 
@@ -34,7 +35,9 @@ class Card(BaseModel, extra="forbid"):
     task: Task
     config: dict[str, Any]
     preprocessing: Preprocessing
-    helper: str | None = None  # a bundled leaf model that takes the `helper_looks`
+    # A bundled model. It takes the `helper_looks`, or judges the leaves for a whole-frame model.
+    helper: str | None = None
+    whole_leaves: bool = True  # whether it has learnt a leaf's hidden part
     training_data: list[Credit] = []
     recipe: str = ""
     scores: dict[str, float] = {}

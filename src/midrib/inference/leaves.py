@@ -1,5 +1,6 @@
 """A leaf model, loaded."""
 
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -37,9 +38,11 @@ class LeafModel:
         check_min_score(min_score)
         pixels = frame.pixels if frame.opaque is None else frame.pixels * frame.opaque[..., None]
         survey = detection.survey(self._network, pixels, self.card.preprocessing, self._helper)
-        boxes, scores = survey.pool(min_score)
+        power = self.card.preprocessing.score_power
+        boxes, scores = survey.pool(min_score ** (1 / power))
         candidates = []
         for start in range(0, len(boxes), REGIONS_PER_RUN):
             chosen = slice(start, start + REGIONS_PER_RUN)
             candidates += segment(survey, boxes[chosen], scores[chosen])
-        return settle(candidates, frame, min_score)
+        candidates = [replace(found, score=found.score**power) for found in candidates]
+        return settle(candidates, frame, min_score, self.card.whole_leaves)

@@ -44,12 +44,13 @@ class Look:
         return affine.magnification(self.view)
 
     def segment(self, in_photo: Array) -> tuple[Array, Array]:
-        """Each box's grid of chances; and its quality, kind and whole leaf's share as a row."""
+        """Each box's two grids of chances, visible and whole; and its quality and kind."""
         own = boxes.moved(in_photo, self.view).astype(np.float32)
         visible, whole, _, quality, cotyledon = self.network.masks(
             coarse=self.coarse, detail=self.detail, boxes=own
         )
-        return self.orientation.undo_grids(visible), np.c_[quality, cotyledon, whole.mean((1, 2))]
+        grids = np.stack([self.orientation.undo_grids(own) for own in (visible, whole)], 1)
+        return grids, np.c_[quality, cotyledon]
 
 
 def look_at(network: Network, photo: Rgb, zoom: float, orientation: Orientation) -> Look:

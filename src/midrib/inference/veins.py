@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from midrib.core.arrays import Array
-from midrib.core.errors import MidribError
 from midrib.core.frame import Frame
 from midrib.core.leaf import Leaf
 from midrib.core.mask import Mask
@@ -15,9 +14,11 @@ from midrib.core.veins import VeinClass, Veins
 from midrib.geometry import affine
 from midrib.geometry.windows import CLOSE_UP_ZOOM, leaf_to_crop
 from midrib.inference.card import locate
+from midrib.inference.frame_veins import frame_classes
 from midrib.inference.landmarks import read_midrib
 from midrib.inference.session import Session, fingerprint
 from midrib.inference.vein_masks import VeinMap, snapped, vein_masks
+from midrib.planning.midrib import veins_from_classes
 
 CROPS_PER_RUN = 16
 CLOSE_UP_STEP = 0.7  # of a crop's side
@@ -26,16 +27,27 @@ CLOSE_UP_STEP = 0.7  # of a crop's side
 class VeinModel:
     def __init__(self, model: str | Path) -> None:
         folder, self.card = locate(model, "veins")
-        if self.card.preprocessing.view != "leaf":
-            raise MidribError(f"'{model}' sees whole photos, but only leaf crops are supported.")
         self._session, self._side = Session(folder / "veins.onnx"), self.card.preprocessing.side_px
+        self._helper = VeinModel(self.card.helper) if self.card.helper else None
+        self.sees_frames = self.card.preprocessing.view == "frame"
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(self.card, self._session)
+        return fingerprint(self.card, *(model._session for model in (self, self._helper) if model))
 
     def find(self, frame: Frame, leaves: list[Leaf], close_ups: bool = False) -> dict[int, Veins]:
         """Each leaf's veins, by leaf id. `close_ups` finds the fine veins of large leaves too."""
+        if not self.sees_frames:
+            return self._in_crops(frame, leaves, close_ups)
+        classes = self.classes(frame)
+        judged = self._helper.find(frame, leaves) if self._helper else {}
+        return {leaf.id: veins_from_classes(leaf, classes, judged.get(leaf.id)) for leaf in leaves}
+
+    def classes(self, frame: Frame) -> Array:
+        """A `VeinClass` for each pixel, from a model that `sees_frames`."""
+        return frame_classes(self._session, frame, self._side)
+
+    def _in_crops(self, frame: Frame, leaves: list[Leaf], close_ups: bool) -> dict[int, Veins]:
         veins = {}
         for start in range(0, len(leaves), CROPS_PER_RUN):
             chosen = leaves[start : start + CROPS_PER_RUN]

@@ -8,11 +8,11 @@ from midrib.core.errors import MidribError
 
 PHOTO_SUFFIX = r"\.(jpe?g|jfif|png|tiff?|webp|bmp|heic|heif|avif)"
 PHOTO = re.compile(rf"{PHOTO_SUFFIX}$", re.IGNORECASE)
-OUR_PICTURE = re.compile(rf"{PHOTO_SUFFIX}\.(leaves|veins|cut)\.(jpg|png)$", re.IGNORECASE)
+OUR_PICTURE = re.compile(rf"{PHOTO_SUFFIX}\.(leaves|veins|cut|track)\.(jpg|png)$", re.IGNORECASE)
 SYSTEM_FOLDERS = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"}
 
 
-def find_photos(paths: list[Path]) -> dict[str, Path]:
+def find_photos(paths: list[Path], may_be_none: bool = False) -> dict[str, Path]:
     """Each photo under a unique name: its path from the folder that holds them all."""
     photos: list[Path] = []
     roots = []
@@ -22,7 +22,7 @@ def find_photos(paths: list[Path]) -> dict[str, Path]:
             raise MidribError(f"There is no file or folder {given}.")
         roots.append(path if path.is_dir() else path.parent)
         photos += photos_under(path) if path.is_dir() else [path]
-    if not photos:
+    if not photos and not may_be_none:
         raise MidribError(f"There are no photos in {', '.join(map(str, paths))}.")
     root = os.path.commonpath(roots)
     return {photo.relative_to(root).as_posix(): photo for photo in photos}

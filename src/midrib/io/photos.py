@@ -2,6 +2,9 @@
 
 import os
 from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from io import BytesIO
 from pathlib import Path
 
 import cv2
@@ -13,7 +16,22 @@ from midrib.core.errors import UnreadablePhoto
 from midrib.core.frame import Frame
 from midrib.geometry.orientation import Orientation
 
-PhotoLike = str | os.PathLike[str] | Image.Image | Array | Frame
+
+@dataclass(frozen=True)
+class Encoded:
+    """A file's contents, away from any disk."""
+
+    name: str
+    content: bytes = field(repr=False)
+
+    def open(self) -> BytesIO:
+        return BytesIO(self.content)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+PhotoLike = str | os.PathLike[str] | Image.Image | Array | Frame | Encoded
 
 MAX_PIXELS = 200_000_000
 HEIC_SUFFIXES = {".heic", ".heif"}
@@ -38,10 +56,12 @@ def read_frame(photo: PhotoLike) -> Frame:
         return photo
     if isinstance(photo, np.ndarray):
         return _from_array(photo)
-    if not isinstance(photo, str | os.PathLike | Image.Image):
+    if not isinstance(photo, str | os.PathLike | Image.Image | Encoded):
         raise TypeError(f"A photo is a path, a PIL image or an array, not {type(photo).__name__}.")
     try:
-        return _from_image(photo.copy()) if isinstance(photo, Image.Image) else _read(Path(photo))
+        if isinstance(photo, Image.Image):
+            return _from_image(photo.copy())
+        return _read(photo if isinstance(photo, Encoded) else Path(photo))
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError, cv2.error) as error:
         raise UnreadablePhoto(f"Can't read {photo}: {_cause(error, photo)}") from error
 
@@ -54,29 +74,36 @@ def read_header(path: Path) -> tuple[tuple[int, int], Orientation]:
     return read_frame(path).size, Orientation()  # raises the error that names the cause
 
 
-def day_taken(path: Path) -> str | None:
-    with _open(path) as image:
+def time_taken(file: Path | Encoded) -> datetime | None:
+    """By the camera's clock, from EXIF."""
+    with _open(file) as image, suppress(ValueError):  # a clock that was never set writes zeros
         time = image.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal)
-    return str(time)[:10] if time else None
+        return datetime.strptime(str(time)[:19], "%Y:%m:%d %H:%M:%S")
+    return None
 
 
-def _open(path: Path) -> Image.Image:
-    if path.suffix.lower() in HEIC_SUFFIXES:
+def _open(file: Path | Encoded) -> Image.Image:
+    if _is_heic(file):
         with suppress(ImportError):
             import pillow_heif
 
             pillow_heif.register_heif_opener()
-    return Image.open(path)
+    return Image.open(file.open() if isinstance(file, Encoded) else file)
 
 
-def _read(path: Path) -> Frame:
-    with _open(path) as image:
+def _is_heic(file: object) -> bool:
+    return Path(str(file)).suffix.lower() in HEIC_SUFFIXES
+
+
+def _read(file: Path | Encoded) -> Frame:
+    with _open(file) as image:
         _check_size(*image.size)
         if not _is_deep_colour(image):
             return _from_image(image)
         # Pillow keeps only the top byte of 16-bit colour, which is nearly empty for 12-bit data.
         image.load()
-        deep = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)
+        content = file.content if isinstance(file, Encoded) else file.read_bytes()
+        deep = cv2.imdecode(np.frombuffer(content, "B"), cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)
         if deep is None:
             raise UnreadablePhoto("its 16-bit pixels can't be decoded")
         return Frame(_from_array(deep[..., ::-1]).pixels, _from_image(image).opaque)
@@ -127,9 +154,8 @@ def _cause(error: Exception, photo: object) -> str:
         return f"it is over the limit of {MAX_PIXELS // 10**6} MP"
     if not isinstance(error, UnidentifiedImageError):
         return getattr(error, "strerror", None) or str(error)
-    path = Path(str(photo))
-    if not path.stat().st_size:
+    if not (photo.content if isinstance(photo, Encoded) else Path(str(photo)).stat().st_size):
         return "the file is empty"
-    if path.suffix.lower() in HEIC_SUFFIXES and "HEIF" not in Image.OPEN:
+    if _is_heic(photo) and "HEIF" not in Image.OPEN:
         return "HEIC photos need the 'heic' extra: pip install '.[heic]' in midrib's folder"
     return "it is not an image, or it is damaged"

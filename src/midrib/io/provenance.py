@@ -10,7 +10,7 @@ from midrib.core.errors import MidribError
 
 FORMAT = 1
 SIGNATURE = "midrib_version"
-SIGNATURE_WITHIN_BYTES = 1024
+SIGNATURE_WITHIN_BYTES = 2**16
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +39,9 @@ def claim(folder: Path, names: list[str]) -> None:
     for path in (folder / name for name in names):
         if path.exists():
             with path.open("rb") as file:
-                if SIGNATURE.encode() not in file.read(SIGNATURE_WITHIN_BYTES):
+                head = file.read(SIGNATURE_WITHIN_BYTES)
+                file.seek(max(0, path.stat().st_size - SIGNATURE_WITHIN_BYTES))  # Parquet's is last
+                if SIGNATURE.encode() not in head + file.read():
                     raise MidribError(
                         f"{path} was not written by midrib. Move it, or choose another folder."
                     )

@@ -1,37 +1,22 @@
-"""The result files of `leaves`, `veins` and `cut`."""
+"""One photo's result, and the files that gather them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from enum import StrEnum
+from itertools import count
 from pathlib import Path
+from typing import Any
 
-from midrib.io import coco
-from midrib.io.atomic import write_json
+from midrib.io import coco, columns
+from midrib.io.atomic import json_list
 from midrib.io.coco import Record
 from midrib.io.provenance import Provenance
-from midrib.io.tables import write_csv
+from midrib.io.tables import Columns, csv_table, parquet_table
 
-LEAVES_JSON, LEAVES_CSV, IMAGES_CSV = LEAF_FILES = ("leaves.json", "leaves.csv", "images.csv")
-BOX_COLUMNS = ["box_left_px", "box_top_px", "box_width_px", "box_height_px"]
-LEAF_COLUMNS = [
-    "image_id",
-    "file_name",
-    "leaf_id",
-    "score",
-    "area_px",
-    *BOX_COLUMNS,
-    "touches_border",
-]
-IMAGE_COLUMNS = [
-    "image_id",
-    "file_name",
-    "status",
-    "width_px",
-    "height_px",
-    "leaf_count",
-    "warnings",
-    "error",
-]
+LEAVES_JSON = "leaves.json"
+DETAILS_FILES = {"veins": "veins.json", "cut": "cuts.json"}
 
 
 class Status(StrEnum):
@@ -48,6 +33,12 @@ class PhotoResult:
     details: list[Record] = field(default_factory=list)  # each leaf's veins, or its cut or skip
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
+    traits: list[Record] = field(default_factory=list)  # a row for each of `leaves`
+    plants: list[Record] = field(default_factory=list)  # a row for each region
+    facts: Record = field(default_factory=dict)  # the photo's own columns
+    time: str | None = None  # when it was taken, in ISO 8601
+    origin: Record = field(default_factory=dict)  # tells this result from any other
+    files: list[str] = field(default_factory=list)  # its pictures, under the output folder
 
     @property
     def status(self) -> Status:
@@ -55,52 +46,100 @@ class PhotoResult:
             return Status.UNREADABLE
         return Status.OK if self.leaves or self.details else Status.NO_PLANT
 
-
-def write_leaf_files(folder: Path, results: list[PhotoResult], provenance: Provenance) -> None:
-    photos = [
-        ({"id": id, "file_name": r.file_name, "width": r.size[0], "height": r.size[1]}, r.leaves)
-        for id, r in enumerate(results, 1)
-        if r.size
-    ]
-    write_json(folder / LEAVES_JSON, coco.data_set(photos, [coco.LEAF], provenance))
-    stamp = provenance.as_columns()
-    for name, columns, rows in (
-        (LEAVES_CSV, LEAF_COLUMNS, _leaf_rows(results)),
-        (IMAGES_CSV, IMAGE_COLUMNS, _image_rows(results)),
-    ):
-        stamped = (dict(zip(columns, row, strict=True)) | stamp for row in rows)
-        write_csv(folder / name, [*columns, *stamp], stamped)
-
-
-def write_details(path: Path, results: list[PhotoResult], provenance: Provenance) -> None:
-    images = [
-        {
-            "file_name": result.file_name,
-            "status": result.status,
-            "warnings": result.warnings,
-            "error": result.error,
-            "leaves": result.details,
+    def details_record(self) -> Record:
+        """Its entry in cuts.json or veins.json."""
+        return {
+            "file_name": self.file_name,
+            "status": self.status,
+            "warnings": self.warnings,
+            "error": self.error,
+            **self.origin,
+            "mm_from": self.facts.get("mm_from"),
+            "leaves": self.details,
         }
-        for result in results
-    ]
-    write_json(path, asdict(provenance) | {"images": images})
 
 
-def _leaf_rows(results: list[PhotoResult]) -> Iterator[list[object]]:
-    for id, result in enumerate(results, 1):
-        for leaf in result.leaves:
-            measures = leaf["score"], leaf["area"], *leaf["bbox"], leaf["touches_border"]
-            yield [id, result.file_name, leaf["leaf_id"], *measures]
+@dataclass(frozen=True)
+class ResultFiles:
+    """Which files a run writes."""
+
+    folder: Path
+    command: str
+    provenance: Provenance
+    has_regions: bool = False
+    parquet: bool = False
+    own_columns: tuple[str, ...] = ()  # the user's
+
+    @property
+    def names(self) -> list[str]:
+        stems = [*self._tables(), *["tracks"] * (self.command == "track")]
+        tables = [stem + suffix for stem in stems for suffix in self.writers()]
+        return [LEAVES_JSON, *tables, *filter(None, [DETAILS_FILES.get(self.command)])]
+
+    @contextmanager
+    def writing(self) -> Iterator[Callable[[PhotoResult], None]]:
+        """Yields what takes each result. No file is replaced until all results are in."""
+        info, stamp = asdict(self.provenance), self.provenance.as_columns()
+        head: Record = {"info": info, "categories": [coco.LEAF]}
+        images: list[Record] = []
+        image_ids, leaf_ids = count(1), count(1)
+        with ExitStack() as stack:
+            annotate = stack.enter_context(
+                json_list(self.folder / LEAVES_JSON, head, "annotations")
+            )
+            tables = [
+                (name, stack.enter_context(writer(self.folder / f"{name}{suffix}", titles)))
+                for name, titles in self._tables().items()
+                for suffix, writer in self.writers().items()
+            ]
+            details = DETAILS_FILES.get(self.command)
+            detail = details and stack.enter_context(
+                json_list(self.folder / details, info, "images")
+            )
+
+            def add(result: PhotoResult) -> None:
+                id = next(image_ids)
+                if result.size:
+                    size = dict(zip(("width", "height"), result.size, strict=True))
+                    images.append({"id": id, "file_name": result.file_name, **size})
+                for leaf in result.leaves:
+                    annotate({"id": next(leaf_ids), "image_id": id, **leaf})
+                if detail:
+                    detail(result.details_record())
+                shared, rows = _shared_cells(id, result, self.own_columns) | stamp, _rows(result)
+                for name, add_row in tables:
+                    for row in rows[name]:
+                        add_row(shared | row)
+
+            yield add
+            head["images"] = images
+
+    def writers(self) -> dict[str, Callable[..., Any]]:
+        return {".csv": csv_table} | ({".parquet": parquet_table} if self.parquet else {})
+
+    def _tables(self) -> dict[str, Columns]:
+        is_tracked = self.command == "track"
+        leaf = columns.LEAF | (columns.VEINS if self.command == "veins" else {})
+        kinds = {"leaves": (columns.TRACK if is_tracked else {}) | leaf, "images": columns.IMAGE}
+        kinds |= {"plants": columns.PLANT} if self.has_regions else {}
+        first = columns.PHOTO | columns.TIME | dict.fromkeys(self.own_columns, str)
+        first |= {"series": str} if is_tracked else {}
+        return {name: first | own | columns.STAMP for name, own in kinds.items()}
 
 
-def _image_rows(results: list[PhotoResult]) -> Iterator[list[object]]:
-    for id, result in enumerate(results, 1):
-        measures = (*result.size, len(result.leaves)) if result.size else (None, None, None)
-        yield [
-            id,
-            result.file_name,
-            result.status,
-            *measures,
-            " ".join(result.warnings),
-            result.error,
-        ]
+def _shared_cells(id: int, result: PhotoResult, own_columns: tuple[str, ...]) -> Record:
+    time = result.time and datetime.fromisoformat(result.time)
+    own = {name: result.facts.get(name) for name in (*own_columns, "series")}
+    return {"image_id": id, "file_name": result.file_name, "time": time, **own}
+
+
+def _rows(result: PhotoResult) -> dict[str, list[Record]]:
+    width, height = result.size or (None, None)
+    image = {
+        "status": result.status,
+        "width_px": width,
+        "height_px": height,
+        "warnings": " ".join(result.warnings),
+        "error": result.error,
+    }
+    return {"leaves": result.traits, "images": [result.facts | image], "plants": result.plants}

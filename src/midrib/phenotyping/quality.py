@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from midrib.core.frame import Frame
+from midrib.core.errors import UnreadablePhoto
+from midrib.core.frame import NO_READING, Frame
 from midrib.geometry import affine
 
 SAMPLE_SIDE_PX = 512
@@ -12,6 +13,7 @@ DARK_LEVEL = 45  # that even the brightest hundredth stays under
 MIN_GREEN_TO_RED = 0.55  # under white light, even bare soil in terracotta is above it
 MIN_BLUE_TO_RED = 0.3
 MIN_SHARPNESS = 0.25  # of the strongest edges: the share of their slope that a slight blur takes
+MIN_DEPTH_SHARE = 0.05  # of a depth map that holds readings
 
 
 def warnings(frame: Frame) -> list[str]:
@@ -32,3 +34,16 @@ def warnings(frame: Frame) -> list[str]:
         "blurred": soft_slope >= (1 - MIN_SHARPNESS) * slope,
     }
     return [name for name, applies in found.items() if applies]
+
+
+def check_fit_for_machine(frame: Frame, found: list[str], has_leaves: bool) -> None:
+    """`found` are its warnings. An empty belt has no sharp edge, so blur needs leaves."""
+    faults = [w for w in found if w.endswith("exposed") or (w == "blurred" and has_leaves)]
+    if frame.depth is not None:
+        sample = frame.depth[::4, ::4]
+        has_readings = (
+            (sample > NO_READING[0]) & (sample < NO_READING[1])
+        ).mean() > MIN_DEPTH_SHARE
+        faults += ["without depth readings"] * (not has_readings)
+    if faults:
+        raise UnreadablePhoto(f"The frame is {' and '.join(faults)}.")

@@ -21,10 +21,11 @@ def trace(base: Array, tip: Array, main_vein: Points, weights: Array) -> Midrib 
     return Midrib(curves.fit_between(base, tip, main_vein, weights))
 
 
-def veins_from_classes(leaf: Leaf, classes: Array) -> Veins:
+def veins_from_classes(leaf: Leaf, classes: Array, judged: Veins | None = None) -> Veins:
     """A leaf's share of a whole photo's vein mask, whose pixels are `VeinClass` values.
 
-    Such a mask says nothing of the leaf's kind or state, so those come from the leaf.
+    Such a mask says nothing of the leaf's kind or state, so those come from `judged`, which is
+    what a crop model saw, or else from the leaf.
     """
     own = classes[leaf.mask.slices] * leaf.mask.pixels
     main, branches = (
@@ -39,10 +40,10 @@ def veins_from_classes(leaf: Leaf, classes: Array) -> Veins:
         vote = _base_vote(first, last, points, masks.points_of(branches))
         base, tip = (first, last) if vote >= 0.5 else (last, first)
         midrib, confidence = trace(base, tip, points, np.ones(len(points))), max(vote, 1 - vote)
-    whole = 1 - leaf.hidden_fraction
-    return Veins(
-        lambda: (main, branches), midrib, confidence, leaf.cotyledon_probability, whole, 0.0
-    )
+    facts = leaf.cotyledon_probability, 1 - leaf.whole.hidden_fraction if leaf.whole else 1, 0.0
+    if judged:
+        facts = judged.cotyledon_probability, judged.whole_probability, judged.trimmed_probability
+    return Veins(lambda: (main, branches), midrib, confidence, *facts)
 
 
 def _end(points: Points, outward: Array, blade: Mask) -> Array:

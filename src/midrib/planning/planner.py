@@ -3,28 +3,24 @@
 import numpy as np
 
 from midrib.core.cut import Cut, Plan, PlannedLeaf, Reason, Skip
-from midrib.core.errors import MidribError
+from midrib.core.errors import UnreadablePhoto
+from midrib.core.frame import Frame, Gauge
 from midrib.core.leaf import Kind, Leaf
+from midrib.core.rules import CutRules
 from midrib.core.veins import Midrib, Veins
 from midrib.geometry.boxes import typical_side_px
+from midrib.geometry.surface import surface_of
 from midrib.planning import safety, seedlings
-from midrib.planning.cut import place_cut
+from midrib.planning.blade import Site, fit_blade
+from midrib.planning.pose import pitch_deg
 
-KEEP_RANGE = (0.1, 0.9)
 PEER_AREA_SHARE = 0.5  # a leaf with this much of another's area is its peer
 
 
-def check_keep(keep: float) -> None:
-    if not KEEP_RANGE[0] <= keep <= KEEP_RANGE[1]:
-        raise MidribError(
-            "keep is the fraction of the midrib left on the plant, "
-            f"from {KEEP_RANGE[0]} to {KEEP_RANGE[1]}, not {keep}."
-        )
-
-
-def plan(leaves: list[Leaf], veins: dict[int, Veins], size: tuple[int, int], keep: float) -> Plan:
-    """`veins` is keyed by leaf id; a leaf that it lacks is never cut. `size` is the photo's."""
-    check_keep(keep)
+def plan(leaves: list[Leaf], veins: dict[int, Veins], frame: Frame, rules: CutRules) -> Plan:
+    """`veins` is keyed by leaf id; a leaf that it lacks is never cut."""
+    if rules.blade_mm and not frame.gauge:
+        raise UnreadablePhoto("A blade in millimetres needs depth, a calibrated plane or a scale.")
     chances = {leaf.id: safety.cotyledon_probability(leaf, veins.get(leaf.id)) for leaf in leaves}
     kinds = {id: Kind.likelier(chance) for id, chance in chances.items()}
     midribs = {
@@ -40,7 +36,8 @@ def plan(leaves: list[Leaf], veins: dict[int, Veins], size: tuple[int, int], kee
     groups = seedlings.group(midribs)
     numbers = {id: n for n, seedling in enumerate(groups, 1) for id in seedling.cotyledons}
     growing_points = np.array([seedling.growing_point for seedling in groups])
-    true_leaves = [leaf.mask for leaf in leaves if kinds[leaf.id] is Kind.TRUE_LEAF]
+    masks = {leaf.id: leaf.mask for leaf in leaves}
+    surfaces = {id: surface_of(frame, masks[id], midrib.points) for id, midrib in midribs.items()}
     areas = np.array([leaf.mask.area_px for leaf in leaves])
     is_cotyledon = np.array([kinds[leaf.id] is Kind.COTYLEDON for leaf in leaves])
     typical_px = _typical_length_px(list(midribs.values()))
@@ -53,23 +50,27 @@ def plan(leaves: list[Leaf], veins: dict[int, Veins], size: tuple[int, int], kee
         midrib, own = midribs[leaf.id], groups[numbers[leaf.id] - 1].cotyledons
         partner_chance = next((strict[id] for id in own if id != leaf.id), None)
         share = is_cotyledon[areas >= PEER_AREA_SHARE * leaf.mask.area_px].mean()
-        context = safety.Context(size, typical_px, strict[leaf.id], partner_chance, share)
+        context = safety.Context(frame.size, typical_px, strict[leaf.id], partner_chance, share)
         if reason := safety.objection(leaf, veins[leaf.id], midrib, context):
             return Skip(reason)
-        cut = place_cut(leaf.mask, midrib, keep)
-        if safety.is_blocked(cut, leaf, midrib.length_px, true_leaves, growing_points):
-            return Skip(Reason.BLADE_BLOCKED)
-        return cut
+        if frame.gauge and not surfaces[leaf.id]:
+            return Skip(Reason.NO_DEPTH)
+        others = [mask for id, mask in masks.items() if id != leaf.id]
+        site = Site(frame, leaf.mask, midrib, surfaces[leaf.id], others, growing_points)
+        return fit_blade(site, rules)
 
     planned = []
     for leaf in leaves:
         found, confidence = veins.get(leaf.id), chances[leaf.id]
         if found:
             confidence *= found.whole_probability * found.direction_confidence
-        planned.append(
-            PlannedLeaf(leaf, found, kinds[leaf.id], numbers.get(leaf.id), confidence, decide(leaf))
-        )
-    return Plan(planned)
+        length_mm = pitch = None
+        if surface := surfaces.get(leaf.id):
+            length_mm = float(surface.arc_mm(midribs[leaf.id].points)[-1])
+            pitch = pitch_deg(surface, midribs[leaf.id]) if frame.gauge is Gauge.DEPTH else None
+        facts = kinds[leaf.id], numbers.get(leaf.id), confidence
+        planned.append(PlannedLeaf(leaf, found, *facts, decide(leaf), length_mm, pitch))
+    return Plan(planned, frame.gauge)
 
 
 def _typical_length_px(midribs: list[Midrib]) -> float:

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from midrib.core.arrays import Array
-from midrib.core.cut import Cut, Reason
+from midrib.core.cut import Reason
 from midrib.core.leaf import Leaf
-from midrib.core.mask import Mask
 from midrib.core.veins import Midrib, Veins
 
 MIN_LENGTH_PX = 24  # below it the veins can't be seen
@@ -23,9 +21,6 @@ MIN_COTYLEDON_SHARE = 0.25  # among its peers by area; less is a canopy, not see
 MIN_BASE_GAP = 0.025  # of the midrib's length, from the border: the growing point must be in view
 MIN_TIP_GAP = -0.04  # a tip further outside than this is a guess
 MIN_MIDRIB_ON_LEAF = 0.8  # share of its points
-GROWING_POINT_CLEARANCE = 0.12  # of the midrib's length
-MIN_OBSTACLE_AREA = 0.08  # of the cotyledon's; a smaller leaf is a weed or part of the bud
-MAX_BLADE_ON_TRUE_LEAF = 0.03  # of the blade's length: the uncertainty of two outlines
 
 
 @dataclass(frozen=True)
@@ -83,18 +78,3 @@ def objection(leaf: Leaf, veins: Veins, midrib: Midrib, context: Context) -> Rea
     if context.chance < needed or context.cotyledon_share < MIN_COTYLEDON_SHARE:
         return Reason.LOW_CONFIDENCE
     return None
-
-
-def is_blocked(
-    cut: Cut, leaf: Leaf, length_px: float, true_leaves: list[Mask], growing_points: Array
-) -> bool:
-    """Whether something covers the cut, or the blade would meet a true leaf or growing point."""
-    blade = np.linspace(*cut.blade, 100)
-    gaps = np.linalg.norm(blade[:, None] - growing_points, axis=2)
-    smallest_px = MIN_OBSTACLE_AREA * leaf.mask.area_px
-    obstacles = [mask for mask in true_leaves if mask.area_px >= smallest_px]
-    return bool(
-        not leaf.mask.contains(np.array([cut.point]))[0]
-        or gaps.min() < GROWING_POINT_CLEARANCE * length_px
-        or any(mask.contains(blade).mean() > MAX_BLADE_ON_TRUE_LEAF for mask in obstacles)
-    )

@@ -58,6 +58,7 @@ class Identity:
     kind: Kind = Kind.TRUE_LEAF
     seedling: int | None = None
     trimmed: bool = False
+    track: int | None = None  # in a time-lapse
 
 
 class Canvas:
@@ -66,6 +67,7 @@ class Canvas:
         self.colour = ground.astype(np.float32)
         self.shape: tuple[int, int] = ground.shape[:2]
         self.growing_points: list[Point] = []
+        self.focal_px = float(max(self.shape))
         self._shadow = np.zeros(self.shape, np.float32)
         self._height_px = np.zeros(self.shape, np.float32)
         self._owner = np.full(self.shape, -1, np.int32)
@@ -111,7 +113,7 @@ class Canvas:
         loss = self.light.directness * np.array([0.85, 0.8, 0.72], np.float32)
         lit = self.colour * (1 - self._shadow[..., None] * loss)
         lit *= (rng.uniform(0.7, 1.0) / np.percentile(lit[::8, ::8].max(2), 97)) ** 0.75  # exposure
-        focal_px = max(float(max(self.shape)), float(self._height_px.max()) / MAX_HEIGHT_SHARE)
+        focal_px = max(self.focal_px, float(self._height_px.max()) / MAX_HEIGHT_SHARE)
         mm_per_px = distance_mm / focal_px
         leaves = []
         for index, (sprite, identity, lift) in enumerate(self._leaves):
@@ -162,6 +164,4 @@ def _truth(
         heights = cv2.remap(sprite.height_px, at[..., 0], at[..., 1], cv2.INTER_LINEAR)[0]
         depth_mm = ground_mm - heights * mm_per_px
     whole = Mask.tight(sprite.alpha >= 0.5, *map(int, sprite.origin))
-    return RenderedLeaf(
-        visible, whole, identity.kind, identity.seedling, identity.trimmed, midrib, depth_mm
-    )
+    return RenderedLeaf(visible, whole, midrib, depth_mm, **vars(identity))

@@ -1,6 +1,5 @@
 """Saves rendered scenes as a labelled data set."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -8,22 +7,22 @@ from PIL import Image
 
 from midrib.core.mask import Mask
 from midrib.io import coco, rle
-from midrib.io.atomic import replacing, write_json
+from midrib.io.atomic import replacing
+from midrib.io.camera import write_camera
 from midrib.rendering.scene import RenderedLeaf, Scene
 
 
 def save_scene(scene: Scene, folder: Path, name: str) -> coco.AnnotatedImage:
     """Writes the photo, vein mask, depth and camera, and returns the labels."""
     height, width = scene.image.shape[:2]
-    depth = np.rint(scene.depth_mm / scene.camera.depth_unit_mm).astype(np.uint16)
     for path, pixels, options in (
         (f"images/{name}.jpg", scene.image, {"quality": 92}),
         (f"veins/{name}.png", scene.veins, {"compress_level": 1}),
-        (f"depth/{name}.png", depth, {"compress_level": 1}),
+        (f"depth/{name}.png", scene.depth, {"compress_level": 1}),
     ):
         with replacing(folder / path) as draft:
             Image.fromarray(pixels).save(draft, None, **options)
-    write_json(folder / f"cameras/{name}.json", asdict(scene.camera))
+    write_camera(folder / f"cameras/{name}.json", scene.camera, {}, None)
     image = {
         "file_name": f"{name}.jpg",
         "width": width,
@@ -46,6 +45,8 @@ def _label(leaf: RenderedLeaf, order: int, width: int, height: int) -> coco.Reco
         "whole_area_px": leaf.whole.area_px,
         "whole_segmentation": rle.encode(in_frame, width, height),
     }
+    if leaf.track:
+        attributes["track_id"] = leaf.track
     if leaf.midrib is not None and leaf.midrib_depth_mm is not None:
         attributes["midrib"] = leaf.midrib.points.round(2).tolist()
         attributes["midrib_depth_mm"] = leaf.midrib_depth_mm.astype(float).round(2).tolist()

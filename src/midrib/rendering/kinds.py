@@ -9,3 +9,6 @@ class SceneKind(StrEnum):
     CANOPY = "canopy"
     BROADLEAF = "broadleaf"
     ROSETTES = "rosettes"
+    TRIMMED = "trimmed"
+    PITCHED = "pitched"
+    GROWTH = "growth"

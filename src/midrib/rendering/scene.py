@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from midrib.core.arrays import Array, Point, Rgb
 from midrib.core.camera import Camera
 from midrib.core.leaf import Kind
@@ -15,11 +17,12 @@ WHOLE_VISIBLE_SHARE = 0.9
 class RenderedLeaf:
     visible: Mask
     whole: Mask  # as if nothing lay on it; it may reach outside the frame
+    midrib: Midrib | None  # None for a leaf cut from a photo
+    midrib_depth_mm: Array | None  # at each of the midrib's points
     kind: Kind
     seedling: int | None
     trimmed: bool
-    midrib: Midrib | None  # None for a leaf cut from a photo
-    midrib_depth_mm: Array | None  # at each of the midrib's points
+    track: int | None
 
     @property
     def is_whole(self) -> bool:
@@ -39,3 +42,8 @@ class Scene:
     growing_points: list[Point]
     depth_mm: Array
     camera: Camera
+
+    @property
+    def depth(self) -> Array:
+        """As a camera stores it."""
+        return np.rint(self.depth_mm / self.camera.depth_unit_mm).astype(np.uint16)

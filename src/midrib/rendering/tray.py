@@ -15,13 +15,28 @@ from midrib.rendering.leaves import Look, Pose, draw_blade
 from midrib.rendering.materials import Materials
 from midrib.rendering.plants import Species
 
+USUAL_PITCH = -0.2, 0.7  # radians
+PAPER_PITCH = np.radians(20), np.radians(46)
+D405_FOCAL_LENGTH = 0.9  # in heights of the photo, for its 58 degree field
 
-def plug_tray(rng: Generator, shape: tuple[int, int], materials: Materials) -> Canvas:
+
+def plug_tray(
+    rng: Generator, shape: tuple[int, int], materials: Materials, trimmed_share: float = 0
+) -> Canvas:
     """A full tray of young rootstocks, as a grafting line sees it."""
     length_px = np.sqrt(shape[0] * shape[1]) * rng.uniform(0.125, 0.16)
     canvas, spots = _containers(rng, shape, materials, length_px * rng.uniform(1.45, 1.75), 1.0)
     _add_weeds(rng, canvas, materials, length_px, int(rng.integers(0, 4)))
-    _add_seedlings(rng, canvas, materials, spots, length_px, rng.uniform(0.1, 0.55), 0.0)
+    _add_seedlings(rng, canvas, materials, spots, length_px, rng.uniform(0.1, 0.55), trimmed_share)
+    return canvas
+
+
+def pitched_tray(rng: Generator, shape: tuple[int, int], materials: Materials) -> Canvas:
+    """The pumpkin paper's Table 5: steep cotyledons of about 46 mm, under a D405 at 0.3 m."""
+    length_px = min(shape) * 0.155
+    canvas, spots = _containers(rng, shape, materials, length_px * 1.9, 1.0)
+    _add_seedlings(rng, canvas, materials, spots, length_px, 0.25, 0, PAPER_PITCH)
+    canvas.focal_px = D405_FOCAL_LENGTH * shape[0]
     return canvas
 
 
@@ -86,6 +101,7 @@ def _add_seedlings(
     length_px: float,
     true_leaf_size: float,  # relative to a cotyledon's length
     trimmed_share: float,
+    pitches: tuple[float, float] = USUAL_PITCH,
 ) -> None:
     look = Look.random(rng, materials, smooth=True)
     rough = replace(Look.random(rng, materials), colour=colours.vary(rng, look.colour * 0.93, 0.15))
@@ -98,7 +114,7 @@ def _add_seedlings(
         identity = Identity(Kind.COTYLEDON, number, bool(rng.random() < trimmed_share))
         for direction in (axis, axis + np.pi + np.clip(rng.normal(0, 0.35), -0.9, 0.9)):
             pose = Pose(spot, direction, length * rng.uniform(0.92, 1.08))
-            _add_cotyledon(rng, canvas, pose, look, colour, identity)
+            _add_cotyledon(rng, canvas, pose, look, colour, identity, pitches)
         props.lump(rng, canvas, spot, length * rng.uniform(0.035, 0.07), colour)
         canvas.growing_points.append((float(spot[0]), float(spot[1])))
         size = true_leaf_size * rng.uniform(0.5, 1.15)
@@ -114,7 +130,13 @@ def _add_seedlings(
 
 
 def _add_cotyledon(
-    rng: Generator, canvas: Canvas, at_stem: Pose, look: Look, stalk: Array, identity: Identity
+    rng: Generator,
+    canvas: Canvas,
+    at_stem: Pose,
+    look: Look,
+    stalk: Array,
+    identity: Identity,
+    pitches: tuple[float, float],
 ) -> None:
     length, outward = at_stem.length_px, heading(at_stem.heading)
     stalk_length = rng.uniform(0.03, 0.24)
@@ -124,7 +146,7 @@ def _add_cotyledon(
     if identity.trimmed:
         blade = blade.trimmed(rng.uniform(0.45, 0.7))
     direction = at_stem.heading + rng.normal(0, 0.12)
-    pose = Pose(base, direction, length, rng.uniform(-0.2, 0.7), rng.normal(0, 0.3))
+    pose = Pose(base, direction, length, rng.uniform(*pitches), rng.normal(0, 0.3))
     look = replace(look, waviness=look.waviness * noise.log_uniform(rng, 0.7, 2.5))
     sprite = draw_blade(rng, blade, look, pose, canvas.light)
     # The blade pales into its stalk, so no colour edge marks the base.

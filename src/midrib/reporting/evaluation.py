@@ -30,10 +30,9 @@ def write_report(
     intervals = {name: f"{low} to {high}" for name, (low, high) in metrics["intervals"].items()}
     parts = [page.table({f"{len(photos)} photos": overall, "95% interval": intervals})]
     if len(curves := dict(metrics["pr_curves"])) > 1:
-        parts += [
-            page.element("h2", "Precision"),
-            page.plot("recall", curves.pop("recall"), curves),
-        ]
+        recall = curves.pop("recall")
+        lines = {name: np.c_[recall, precision] for name, precision in curves.items()}
+        parts += [page.element("h2", "Precision"), page.plot("recall", lines)]
     for name, columns in ({"occlusion": metrics["by_grade"]} | metrics["by_attribute"]).items():
         parts += [page.element("h2", f"By {name}"), page.table(columns)] if columns else []
 

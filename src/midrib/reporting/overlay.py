@@ -61,9 +61,9 @@ class Overlay:
             centre = self._fine(point).tolist()
             cv2.circle(self.pixels, centre, size, shade, -1, cv2.LINE_AA, SUBPIXEL_BITS)
 
-    def label(self, point: Array, text: str, subject: Mask, colour: Colour = WHITE) -> None:
+    def label(self, point: Array, text: str, subject: Mask | None, colour: Colour = WHITE) -> None:
         """Text on a dark plate, sized to its subject and centred as far as the picture allows."""
-        room_px = max(subject.box[2:]) * affine.magnification(self._view)
+        room_px = max(subject.box[2:]) * affine.magnification(self._view) if subject else np.inf
         scale = float(np.clip(room_px / 200, 0.27, 0.42 * self._pen))
         (width, height), _ = cv2.getTextSize(text, FONT, scale, 1)
         corner = affine.apply(self._view, point) - (width / 2, height / 2)

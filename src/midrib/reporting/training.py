@@ -45,10 +45,11 @@ class Outcome:
 def write_report(folder: Path, outcome: Outcome, losses: list[dict[str, float]]) -> None:
     curves, provenance = _curves(losses), Provenance()
     write_json(folder / RECORD_FILE, asdict(provenance) | asdict(outcome) | {"losses": curves}, 1)
+    minutes = curves.pop("minutes")
     parts = [
         *(page.element("p", line) for line in outcome.summary()),
         page.element("h2", "Losses"),
-        page.plot("minutes", curves.pop("minutes"), curves),
+        page.plot("minutes", {name: np.c_[minutes, loss] for name, loss in curves.items()}),
         page.element("h2", "On the held-out photos"),
         page.table({"Before": outcome.before, "After": outcome.after}),
     ]

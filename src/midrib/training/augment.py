@@ -18,13 +18,21 @@ LEVELS = np.linspace(0, 1, 256)[:, None]
 GRAIN = np.random.default_rng(0).normal(128, 32, (1024, 1024, 3)).clip(0, 255).astype(np.uint8)
 
 
-def random_view(rng: Generator, size: tuple[int, int], zoom: float, side_px: int) -> Array:
+def random_view(
+    rng: Generator,
+    size: tuple[int, int],
+    zoom: float,
+    side_px: int,
+    stretch_spread: float = 0.09,
+    any_angle_chance: float = 0.3,
+) -> Array:
     """A map from a photo to a turned, flipped and stretched square crop of it."""
-    stretch = np.exp(rng.normal(0, 0.09))
+    stretch = np.exp(rng.normal(0, stretch_spread))
     zooms = zoom * np.array([stretch, 1 / stretch])
     slack = np.abs(np.array(size) - side_px / zooms) / 2
     centre = (np.array(size) - 1) / 2 + rng.uniform(-1, 1, 2) * slack
-    angle = rng.uniform(0, 2 * np.pi) if rng.random() < 0.3 else rng.integers(4) * np.pi / 2
+    quarters = rng.uniform(0, 4) if rng.random() < any_angle_chance else rng.integers(4)
+    angle = quarters * np.pi / 2
     zooms[0] *= rng.choice([-1, 1])
     to_middle = affine.shift((side_px - 1) / 2, (side_px - 1) / 2)
     return np.asarray(

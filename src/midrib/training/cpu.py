@@ -15,7 +15,11 @@ def speed_up(backbone: nn.Module) -> None:
         if type(layer) is nn.Conv2d and layer.groups > 1 and layer.stride != (1, 1):
             layer.__class__ = _Float32Conv
         elif isinstance(layer, nn.BatchNorm2d) and not layer.weight.requires_grad:
-            layer.register_forward_pre_hook(_use_stored_statistics)
+            keep_statistics(layer)
+
+
+def keep_statistics(layer: nn.BatchNorm2d) -> None:
+    layer.register_forward_pre_hook(_use_stored_statistics)
 
 
 def _use_stored_statistics(layer: nn.Module, _: object) -> None:

@@ -21,4 +21,4 @@ class DREFormerConfig:
     dn: bool = True
     region_transformer: bool = True
     scf: bool = True
-    attention: Literal["nec", "eca", "cbam"] = "nec"  # of a DN block. NEC's equations are SE's.
+    attention: Literal["nec", "se", "eca", "cbam"] = "nec"  # of a DN block

@@ -29,7 +29,7 @@ class DNBlock(nn.Module):
 
 
 def _widening(inner: int, channels: int, config: DREFormerConfig) -> nn.Module:
-    if config.dn and config.attention == "nec":
-        return NormalizedEfficientConv(inner, channels)
+    if config.dn and config.attention not in OTHER_ATTENTION:
+        return NormalizedEfficientConv(inner, channels, normalised=config.attention == "nec")
     plain = conv_block(inner, channels, 1)[:-1]
     return plain.append(OTHER_ATTENTION[config.attention](channels)) if config.dn else plain

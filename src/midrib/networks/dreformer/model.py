@@ -51,7 +51,7 @@ class DREFormer(nn.Module):
 
     def forward(self, crops: Tensor) -> VeinLogits:
         """`crops` is uint8, (batch, side, side, 4): RGB and the leaf's mask."""
-        stages = [_relative_to_leaf(crops)]
+        stages = [relative_to_leaf(crops)]
         for stage in self.encoder:
             stages.append(stage(stages[-1]))
         features, regions = self.transformer(stages.pop())
@@ -64,7 +64,7 @@ class DREFormer(nn.Module):
         )
 
 
-def _relative_to_leaf(crops: Tensor) -> Tensor:
+def relative_to_leaf(crops: Tensor) -> Tensor:
     """Divides out the leaf's mean colour, and with it the colour of the light."""
     crops = crops.permute(0, 3, 1, 2).float()
     colour, mask = (crops[:, :3] + DARK_LEVEL).log(), crops[:, 3:] / 255

@@ -9,14 +9,11 @@ from midrib.training.leaves.batches import LeafBatches
 from midrib.training.leaves.crops import Crops
 from midrib.training.leaves.objective import LeafObjective
 from midrib.training.leaves.replay import Replay
-from midrib.training.sources import Source
 
 
-def leaf_task(
-    network: BCNet, sources: list[Source], images: int = 8
-) -> tuple[LeafObjective, LeafBatches]:
+def leaf_task(network: BCNet, crops: Crops, images: int = 8) -> tuple[LeafObjective, LeafBatches]:
     config, on_cpu = network.config, not torch.cuda.is_available()
-    crops, is_frozen = Crops(sources, config.strides), config.backbone == sam_encoder.NAME
+    is_frozen = config.backbone == sam_encoder.NAME
     if on_cpu and not is_frozen:
         cpu.speed_up(network.backbone)
     supply = Replay(crops, network) if on_cpu and is_frozen else crops

@@ -1,31 +1,66 @@
 """How a leaf model learns from a user's photos."""
 
 import numpy as np
+import torch
+from numpy.random import Generator
 
+from midrib.core import defaults
+from midrib.core.arrays import Rgb
 from midrib.geometry.boxes import typical_side_px
-from midrib.inference.card import Card, Preprocessing
+from midrib.inference.card import Card, Preprocessing, locate
 from midrib.inference.detection import MAX_ENLARGEMENT
 from midrib.io.labels.photo import LabelledPhoto
 from midrib.io.rle import measured
+from midrib.networks.bcnet.config import BCNetConfig
+from midrib.networks.bcnet.model import BCNet
 from midrib.rendering.kinds import SceneKind
+from midrib.training import augment
+from midrib.training.export import load_weights
+from midrib.training.leaves.crops import Crops
+from midrib.training.leaves.task import leaf_task
+from midrib.training.schedule import Schedule
 from midrib.training.sources import Source
+from midrib.training.tuning.course import Course
 from midrib.training.tuning.shrink import shrunk
 from midrib.training.tuning.work import Work
 
-LEARNING_RATE = 1.5e-3
+LEARNING_RATE, WARM_UP_STEPS = 2e-3, 10
+CROPS_A_STEP, CROPS_ON_A_GPU, CROP_PX = 4, 16, 320
 ZOOM_SPREAD = 0.72, 1.35
+RELIGHT_CHANCE = 0.5  # the user's own light is the likeliest
 # Their share of the crops. They keep the leaf's kind and its hidden part from being forgotten.
 RENDERED = {
-    SceneKind.SEEDLINGS: 0.1,
-    SceneKind.CANOPY: 0.07,
-    SceneKind.BROADLEAF: 0.04,
-    SceneKind.ROSETTES: 0.04,
+    SceneKind.SEEDLINGS: 0.07,
+    SceneKind.CANOPY: 0.04,
+    SceneKind.BROADLEAF: 0.02,
+    SceneKind.ROSETTES: 0.02,
 }
-SCENES_PER_MINUTE, MAX_SCENES = 12, 1000
-LOOK_IN_PLACE_OF_HELPER = 0.75, True
+SCENES_PER_MINUTE, MAX_SCENES = 8, 1000
+MORE_LOOKS = [(1.25, True), (0.8, False), (1.0, True)]
 
 
-def sources(photos: list[LabelledPhoto], card: Card, work: Work, minutes: float) -> list[Source]:
+def course(photos: list[LabelledPhoto], start: str | None, work: Work, minutes: float) -> Course:
+    """The default start is the small network, which learns quickest, with more looks at a photo."""
+    folder, card = locate(start or defaults.CUT_LEAF_MODEL, "leaves")
+    load_weights(network := BCNet(BCNetConfig(**card.config)), folder)
+    strides = network.config.strides
+    side_px = -(-CROP_PX // strides[-1]) * strides[-1]
+    crops = Crops(_sources(photos, card, work, minutes), strides, side_px, recolour=_often_relit)
+    count = CROPS_ON_A_GPU if torch.cuda.is_available() else CROPS_A_STEP
+    # A helper learns nothing, so it would pull the result back to the old model's.
+    own_looks = card.preprocessing.more_looks if start and not card.helper else MORE_LOOKS
+    looks = {"helper_looks": [], "more_looks": own_looks, "score_power": 1.0}
+    changes = {"helper": None, "preprocessing": card.preprocessing.model_copy(update=looks)}
+    schedule = Schedule(minutes, LEARNING_RATE, warm_up_steps=WARM_UP_STEPS)
+    new_card = card.model_copy(update=changes)
+    return Course(network, *leaf_task(network, crops, count), schedule, new_card)
+
+
+def _often_relit(rng: Generator, image: Rgb) -> Rgb:
+    return augment.relight(rng, image) if rng.random() < RELIGHT_CHANCE else image
+
+
+def _sources(photos: list[LabelledPhoto], card: Card, work: Work, minutes: float) -> list[Source]:
     own, weight = [], (1 - sum(RENDERED.values())) / len(photos)
     for number, photo in enumerate(photos):
         low, high = np.multiply(ZOOM_SPREAD, _working_zoom(photo, card.preprocessing))
@@ -33,15 +68,6 @@ def sources(photos: list[LabelledPhoto], card: Card, work: Work, minutes: float)
         factor = photo.size[0] / small.size[0]
         own.append(Source([small], weight, (low * factor, high * factor)))
     return own + work.rendered(RENDERED, min(SCENES_PER_MINUTE * minutes, MAX_SCENES))
-
-
-def without_helper(card: Card) -> Card:
-    """The helper learns nothing, so it would pull the result back to the old model's."""
-    if not card.helper:
-        return card
-    looks = {"helper_looks": [], "more_looks": [LOOK_IN_PLACE_OF_HELPER]}
-    preprocessing = card.preprocessing.model_copy(update=looks)
-    return card.model_copy(update={"helper": None, "preprocessing": preprocessing})
 
 
 def _working_zoom(photo: LabelledPhoto, wanted: Preprocessing) -> float:

@@ -1,32 +1,29 @@
 """One run: split, train, export, and score before and after."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import torch
 from accelerate import PartialState
 
 from midrib.batch.scoring import Scorer
+from midrib.core import defaults
 from midrib.core.errors import MidribError
 from midrib.evaluation.figures import Figures
 from midrib.evaluation.metrics import rounded
 from midrib.evaluation.photo import Tasks, figures_of
 from midrib.inference.card import Card, Credit, Task, locate
 from midrib.io.labels.photo import LabelledPhoto
-from midrib.networks.bcnet.config import BCNetConfig
-from midrib.networks.bcnet.model import BCNet
-from midrib.networks.dreformer.config import DREFormerConfig
-from midrib.networks.dreformer.model import DREFormer
 from midrib.reporting.training import Outcome, write_report
-from midrib.training.export import export, load_weights
-from midrib.training.leaves.task import leaf_task
-from midrib.training.loop import Schedule, train
-from midrib.training.tuning import leaves, veins
+from midrib.training.export import export
+from midrib.training.loop import train
+from midrib.training.tuning import anew, leaves, veins
+from midrib.training.tuning.presets import preset
 from midrib.training.tuning.split import Split, split
+from midrib.training.tuning.threshold import fit_threshold
 from midrib.training.tuning.work import Work
-from midrib.training.veins.batches import VeinBatches
-from midrib.training.veins.objective import VeinObjective
 
 CHECKPOINT_SECONDS = 20
 GPU_WORKERS = 4
@@ -36,48 +33,58 @@ GPU_WORKERS = 4
 class Request:
     task: Task
     photos: list[LabelledPhoto]
-    start: str  # the model to go on from
-    minutes: float
+    start: str | None = None  # the model to go on from, if not the bundled one
+    minutes: float | None = None
     split_by: str | None = None
+    preset: str | None = None  # trains a new network
+    changes: dict[str, Any] = field(default_factory=dict)  # to the preset
 
 
 def tune(request: Request, out: Path, show: Callable[[str, float], None]) -> Outcome | None:
-    """`show` gets the stage and the seconds trained. Only the main process has an outcome."""
-    folder, card = locate(request.start, request.task)
+    """`show` gets the stage and the share trained. Only the main process has an outcome."""
+    for_leaves = request.task == "leaves"
+    rival = request.start or (defaults.LEAF_MODEL if for_leaves else defaults.VEIN_MODEL)
+    rival_card = locate(rival, request.task)[1]
+    settings = request.preset and preset(request.task, request.preset, request.changes)
     parts, tasks = _labelled(request)
     machine = PartialState(cpu=not torch.cuda.is_available())
-    way = leaves if request.task == "leaves" else veins
     with machine.main_process_first():
-        work = Work(out, (request, card))
+        work = Work(out, (request, rival_card))
         show("Preparing", 0)
-        sources = way.sources(parts.training, card, work, request.minutes)
-    network: BCNet | DREFormer
-    if request.task == "leaves":
-        load_weights(network := BCNet(BCNetConfig(**card.config)), folder)
-        job = leaf_task(network, sources)
-    else:
-        load_weights(network := DREFormer(DREFormerConfig(**card.config)), folder)
-        job = VeinObjective(network), VeinBatches(sources, network.config.side_px)  # type: ignore[assignment]
-
-    def on_step(seconds: float, losses: dict[str, float]) -> None:
-        work.note_losses(seconds, losses)
-        show("Training", seconds)
-
+        if settings:
+            course = anew.course(parts.training, *settings, work, request.minutes)
+        else:
+            minutes = request.minutes or defaults.TRAINING_MINUTES
+            way = leaves if for_leaves else veins
+            course = way.course(parts.training, request.start, work, minutes)
     workers = GPU_WORKERS * torch.cuda.is_available()
-    schedule = Schedule(
-        request.minutes, way.LEARNING_RATE, workers=workers, checkpoint_seconds=CHECKPOINT_SECONDS
+    schedule = replace(
+        course.schedule,
+        steps=course.schedule.steps / machine.num_processes,
+        workers=workers,
+        checkpoint_seconds=CHECKPOINT_SECONDS,
     )
-    steps = train(*job, schedule, work.checkpoint, on_step)
+
+    def on_step(step: int, seconds: float, losses: dict[str, float]) -> None:
+        work.note_losses(seconds, losses)
+        if (done := schedule.share_done(step, seconds)) < 1:
+            show(f"Training, minute {seconds // 60 + 1:.0f}", done)
+
+    steps = train(course.objective, course.batches, schedule, work.checkpoint, on_step)
     if not machine.is_main_process:
         return None
-    show("Exporting", 60 * request.minutes)
-    export(network, _new_card(card, parts), out)
-    show("Scoring", 60 * request.minutes)
-    role = "model" if request.task == "leaves" else "vein_model"
-    before, after = (_score(parts.validation, tasks, **{role: m}) for m in (request.start, out))
+    show("Exporting", 1)
+    export(course.network, _new_card(course.card, parts), out)
+    show("Scoring", 1)
+    if for_leaves:
+        fit_threshold(out, parts.training)
+    role = "model" if for_leaves else "vein_model"
+    before, after = (_score(parts.validation, tasks, **{role: m}) for m in (rival, out))
     used, held = ([photo.name for photo in part] for part in (parts.training, parts.validation))
-    outcome = Outcome(request.start, request.minutes, steps, parts.by, used, held, before, after)
-    write_report(out, outcome, work.losses())
+    losses = work.losses()
+    minutes = round(max(step["minutes"] for step in losses), 2)
+    outcome = Outcome(rival, minutes, steps, parts.by, used, held, before, after)
+    write_report(out, outcome, losses)
     work.remove()
     return outcome
 
@@ -100,7 +107,7 @@ def _labelled(request: Request) -> tuple[Split, Tasks]:
 def _new_card(card: Card, parts: Split) -> Card:
     own = Credit(name=f"{len(parts.training)} photos", source="the user's labels", licence="")
     changes = {"training_data": [*card.training_data, own], "recipe": "midrib train", "scores": {}}
-    return leaves.without_helper(card).model_copy(update=changes)
+    return card.model_copy(update=changes)
 
 
 def _score(photos: list[LabelledPhoto], tasks: Tasks, **model: str | Path) -> Figures:

@@ -9,7 +9,7 @@ import numpy as np
 from midrib.core.errors import MidribError
 from midrib.io.labels.groups import grouped, source_of
 from midrib.io.labels.photo import LabelledPhoto
-from midrib.io.photos import day_taken
+from midrib.io.photos import time_taken
 
 GROUPING_ATTRIBUTES = "plant", "tray", "group", "date"
 HELD_OUT_SHARE, MAX_HELD_OUT_SHARE = 0.2, 0.5
@@ -45,7 +45,7 @@ def split(photos: list[LabelledPhoto], by: str | None = None) -> Split:
 def _keys(photos: list[LabelledPhoto]) -> Iterator[tuple[str, Key]]:
     yield "photo", source_of
     yield "folder", lambda photo: PurePosixPath(photo.name).parent
-    yield "day", lambda photo: day_taken(photo.path)
+    yield "day", lambda photo: (time := time_taken(photo.path)) and time.date()
     for name in sorted({name for photo in photos for name in photo.attributes}):
         yield name, lambda photo, name=name: photo.attributes.get(name)  # type: ignore[misc]
 

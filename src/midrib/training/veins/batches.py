@@ -20,7 +20,6 @@ from midrib.training.sources import Source, draw, stacked
 LEAVES_PER_PHOTO = 4  # decoding a photo costs more than cropping it
 MIN_AREA_PX = 120
 COTYLEDON_PREFERENCE = 2.0
-CLOSE_UP_CHANCE = 0.6  # of a leaf that is large enough
 MAX_CLOSE_UP_ENLARGEMENT = 1.3
 # Looser than a label's `whole`, so that the leaves at that limit are not skipped half of the time.
 WHOLE_ENOUGH = 0.82
@@ -33,6 +32,7 @@ class VeinBatches:
     sources: list[Source]
     side_px: int
     crops: int = 32
+    close_up_chance: float = 0.6  # of a leaf that is large enough
 
     def __call__(self, rng: Generator) -> dict[str, Array]:
         samples: list[dict[str, Array]] = []
@@ -56,7 +56,8 @@ class VeinBatches:
         closest = min(CLOSE_UP_ZOOM[1], MAX_CLOSE_UP_ENLARGEMENT / affine.magnification(view))
         vein_share = veins[mask.slices][mask.pixels, :2].mean() * 2 / 255
         has_veins = photo.has_veins and (leaf.midrib is not None or vein_share > MIN_VEIN_SHARE)
-        close_up = has_veins and closest > CLOSE_UP_ZOOM[0] and rng.random() < CLOSE_UP_CHANCE
+        is_large = closest > CLOSE_UP_ZOOM[0]
+        close_up = has_veins and is_large and rng.random() < self.close_up_chance
         zoom = rng.triangular(CLOSE_UP_ZOOM[0], closest, closest) if close_up else 1.0
         if close_up:
             traced = Mask(mask.x, mask.y, mask.pixels & (veins[..., 2][mask.slices] > 0))

@@ -1,8 +1,6 @@
 """VGG Image Annotator 1 and 2: projects and exports, as JSON or CSV."""
 
-import csv
 import json
-from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +11,7 @@ from midrib.io.coco import Record
 from midrib.io.labels.drawing import attributes_of, shapes_of, strokes
 from midrib.io.labels.photo import LabelledPhoto
 from midrib.io.labels.sheet import Shape, Sheet, ellipse, points, rectangle
+from midrib.io.sheets import table
 
 PROJECT_KEY, GROUP = "_via_img_metadata", "group_id"
 SHAPE_COLUMN = "region_shape_attributes"
@@ -60,13 +59,6 @@ def _json_cell(cells: dict[str, str], column: str) -> Record:
         return json.loads(cells[column] or "{}")
     except json.JSONDecodeError as error:
         raise ValueError(f"a {column} cell of {cells['filename']} is not JSON: {error}") from error
-
-
-def table(lines: list[str]) -> list[list[str]]:
-    """The rows that aren't empty. A spreadsheet may have saved them with another delimiter."""
-    delimiter = next((mark for mark in "\t;" if mark in lines[0]), ",")
-    rows = csv.reader(StringIO("".join(lines)), delimiter=delimiter)
-    return [row for row in rows if "".join(row).strip()]
 
 
 def shape(outline: Record, attributes: Record) -> Shape:

@@ -8,6 +8,7 @@ from pathlib import Path
 from midrib.io.coco import Record
 from midrib.io.labels.formats import via
 from midrib.io.labels.sheet import Shape, Sheet
+from midrib.io.sheets import table
 
 CSV_MARK = "# CSV_HEADER ="
 # By a shape's id: its name in VIA 2, and the names of its numbers.
@@ -35,7 +36,7 @@ def read_csv(path: Path, text: str) -> list[Sheet]:
     notes, _, body = text.partition(CSV_MARK)
     _, is_declared, declaration = notes.partition("# ATTRIBUTE = ")
     attributes = json.JSONDecoder().raw_decode(declaration)[0] if is_declared else {}
-    _, *rows = via.table(body.splitlines(keepends=True))
+    _, *rows = table(body.splitlines(keepends=True))
     entries = (
         (json.loads(files)[0] if files.startswith("[") else files, json.loads(xy), json.loads(av))
         for _, files, _, _, xy, av, *_ in rows

@@ -1,0 +1,1 @@
+"""Fitting a camera, a robot and the kept fraction to measurements. Pure functions."""

@@ -1,0 +1,1 @@
+"""Front ends for machines: HTTP with its page, and Modbus TCP."""

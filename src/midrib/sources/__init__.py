@@ -1,0 +1,1 @@
+"""Where frames come from: files, watched folders, videos and cameras."""
