@@ -1,4 +1,3 @@
-import csv
 import json
 import shutil
 import subprocess
@@ -6,23 +5,13 @@ import sys
 
 import numpy as np
 import pytest
+from helpers import rows, run
 from PIL import Image
 from pycocotools.coco import COCO
-from typer.testing import CliRunner
 
 import midrib
-from midrib.cli.main import app
 from midrib.inference.card import BUNDLED
 from midrib.io.labels.read import Reading, read_labels
-
-
-def run(*words):
-    return CliRunner().invoke(app, [str(word) for word in words], catch_exceptions=False)
-
-
-def rows(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def test_leaves_writes_coco_tables_and_a_picture(tmp_path, canopy_photo):

@@ -124,7 +124,6 @@ def test_labels_that_a_set_lacks_add_no_loss(photos):
     crops = Crops([Source(bare)], SMALL_BCNET.strides, 96)
     found = terms(LeafObjective(BCNet(SMALL_BCNET)), LeafBatches(crops, SMALL_BCNET, 2)(rng))
     assert found["kind"] == 0
-    assert "whole" not in found
     found = terms(
         VeinObjective(DREFormer(SMALL_DREFORMER)), VeinBatches([Source(bare)], 64, 4)(rng)
     )

@@ -3,7 +3,6 @@
 import json
 import signal
 import subprocess
-import sys
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +12,7 @@ import pytest
 
 pytest.importorskip("torch")
 
-from test_commands import run
+from helpers import MIDRIB, run
 
 import midrib
 from midrib.core.errors import MidribError
@@ -24,8 +23,6 @@ from midrib.io.labels.write import write_labels
 from midrib.reporting.training import Outcome
 from midrib.training.tuning.shrink import shrunk
 from midrib.training.tuning.split import split
-
-MIDRIB = Path(sys.executable).with_name("midrib")
 
 
 @pytest.fixture(scope="module")

@@ -3,6 +3,7 @@
 LEAF_MODEL = "thorough"
 CUT_LEAF_MODEL = "fast"
 VEIN_MODEL = "fast"
+WHOLE_MODEL = "fast"
 MIN_SCORE = 0.3  # leaves at or above it share no pixel
 KEEP = 0.5
 TRAINING_MINUTES = 10

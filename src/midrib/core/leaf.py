@@ -54,6 +54,6 @@ class Leaf:
     complete: Callable[[], Whole] | None = field(default=None, repr=False, compare=False)
 
     @cached_property
-    def whole(self) -> Whole | None:
-        """Worked out on first use. None from a model that never learnt hidden parts."""
-        return self.complete() if self.complete else None
+    def whole(self) -> Whole:
+        """Worked out on first use."""
+        return self.complete() if self.complete else Whole(self.mask, 0.0, ())

@@ -6,7 +6,7 @@ import numpy as np
 from midrib.core.arrays import Array, Points
 from midrib.core.camera import Camera, Plane
 
-UNDISTORTION_ROUNDS = 8
+UNDISTORTION_ROUNDS = 12
 
 
 def matrix_of(camera: Camera) -> Array:

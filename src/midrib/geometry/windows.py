@@ -11,7 +11,6 @@ from midrib.geometry import affine
 
 # Sides of a window over the sides of the detected box. The margin lets a leaf outgrow its box.
 MASK_WINDOW = 1.25
-WHOLE_WINDOW = 2.03125  # leaves a whole number of cells around a 32-cell mask window
 LEAF_CROP = 1.3  # the side of a leaf's crop over the leaf's longest extent
 CLOSE_UP_ZOOM = (1.5, 3.6)  # over a leaf's crop: the range in which a close-up shows its veins
 
@@ -28,7 +27,7 @@ def box_to_grid(box: Array, cells: int) -> Array:
     return np.asarray(affine.shift(-0.5, -0.5) @ zoom @ affine.shift(0.5 - left, 0.5 - top))
 
 
-def leaf_to_crop(mask: Mask, side_px: int) -> Array:
+def leaf_to_crop(mask: Mask, side_px: int, window: float = LEAF_CROP) -> Array:
     """The map from a photo's pixels to a square crop whose x axis is the leaf's long axis."""
     pixels = mask.pixels.view(np.uint8)
     moments = cv2.moments(pixels, binaryImage=True)
@@ -36,7 +35,7 @@ def leaf_to_crop(mask: Mask, side_px: int) -> Array:
     contours, _ = cv2.findContours(pixels, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     outline = affine.apply(turn, np.concatenate(contours)[:, 0] + (mask.x, mask.y))
     low, high = outline.min(0), outline.max(0)
-    zoom, middle = side_px / (LEAF_CROP * ((high - low).max() + 1)), (side_px - 1) / 2
+    zoom, middle = side_px / (window * ((high - low).max() + 1)), (side_px - 1) / 2
     centred = affine.shift(*-(low + high) / 2) @ turn
     return np.asarray(affine.shift(middle, middle) @ affine.scale(zoom, zoom) @ centred)
 

@@ -11,7 +11,7 @@ BUNDLED = Path(__file__).parents[1] / "models"
 CARD_FILE = "card.json"
 WEIGHTS_FILE = "weights.safetensors"
 
-Task = Literal["leaves", "veins"]
+Task = Literal["leaves", "veins", "whole"]
 
 
 class Preprocessing(BaseModel, extra="forbid"):
@@ -37,7 +37,6 @@ class Card(BaseModel, extra="forbid"):
     preprocessing: Preprocessing
     # A bundled model. It takes the `helper_looks`, or judges the leaves for a whole-frame model.
     helper: str | None = None
-    whole_leaves: bool = True  # whether it has learnt a leaf's hidden part
     training_data: list[Credit] = []
     recipe: str = ""
     scores: dict[str, float] = {}

@@ -14,7 +14,7 @@ COLOUR_SAY = 8.0  # log odds between the two sides of an edge of full contrast
 SURE = 0.01
 
 
-def sharpened(chances: Array, window: Array, photo: Rgb | None) -> Array:
+def sharpened(chances: Array, window: Array, photo: Rgb) -> Array:
     """Log odds on a finer grid: near the outline, a pixel joins the side that it resembles."""
     cells = len(chances)
     factor = int(np.clip((window[2:] - window[:2]).max() / cells, 2, MAX_ENLARGEMENT))
@@ -22,7 +22,7 @@ def sharpened(chances: Array, window: Array, photo: Rgb | None) -> Array:
     # A cubic step, so that the outline of a large leaf has no straight facets.
     smooth = cv2.resize(chances, size, interpolation=cv2.INTER_CUBIC).clip(SURE, 1 - SURE)
     odds = cv2.log(smooth / (1 - smooth))
-    if factor < MIN_ENLARGEMENT or photo is None:
+    if factor < MIN_ENLARGEMENT:
         return odds
     view = box_to_grid(window, size[0])
     colours = affine.warp_smoothly(photo, view, size, cv2.BORDER_REPLICATE).astype(np.float32)

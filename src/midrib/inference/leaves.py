@@ -1,18 +1,20 @@
 """A leaf model, loaded."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
+from midrib.core import defaults
 from midrib.core.errors import MidribError
 from midrib.core.frame import Frame
 from midrib.core.leaf import Leaf
 from midrib.inference import detection
 from midrib.inference.card import locate
+from midrib.inference.hidden import Canopy
 from midrib.inference.looks import Network
 from midrib.inference.masks import settle
 from midrib.inference.segmentation import segment
-from midrib.inference.session import fingerprint
+from midrib.inference.session import Session, fingerprint
 
 REGIONS_PER_RUN = 64  # bounds memory, however many leaves there are
 
@@ -27,11 +29,13 @@ class LeafModel:
         folder, self.card = locate(model, "leaves")
         self._network = Network(folder)
         self._helper = Network(locate(self.card.helper, "leaves")[0]) if self.card.helper else None
+        self._completion = Session(locate(defaults.WHOLE_MODEL, "whole")[0] / "whole.onnx")
 
     @cached_property
     def fingerprint(self) -> str:
         networks = filter(None, (self._network, self._helper))
-        return fingerprint(self.card, *(graph for n in networks for graph in (n.detector, n.masks)))
+        graphs = (graph for network in networks for graph in (network.detector, network.masks))
+        return fingerprint(self.card, *graphs, self._completion)
 
     def find(self, frame: Frame, min_score: float) -> list[Leaf]:
         """The leaves, best first."""
@@ -45,4 +49,6 @@ class LeafModel:
             chosen = slice(start, start + REGIONS_PER_RUN)
             candidates += segment(survey, boxes[chosen], scores[chosen])
         candidates = [replace(found, score=found.score**power) for found in candidates]
-        return settle(candidates, frame, min_score, self.card.whole_leaves)
+        leaves = settle(candidates, frame, min_score)
+        canopy = Canopy(self._completion, frame.size, [leaf.mask for leaf in leaves])
+        return [replace(leaf, complete=partial(canopy.complete, leaf.id)) for leaf in leaves]

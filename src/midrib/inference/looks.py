@@ -44,13 +44,12 @@ class Look:
         return affine.magnification(self.view)
 
     def segment(self, in_photo: Array) -> tuple[Array, Array]:
-        """Each box's two grids of chances, visible and whole; and its quality and kind."""
+        """Each box's grid of chances; and its quality and kind as a row."""
         own = boxes.moved(in_photo, self.view).astype(np.float32)
-        visible, whole, _, quality, cotyledon = self.network.masks(
+        visible, quality, cotyledon = self.network.masks(
             coarse=self.coarse, detail=self.detail, boxes=own
         )
-        grids = np.stack([self.orientation.undo_grids(own) for own in (visible, whole)], 1)
-        return grids, np.c_[quality, cotyledon]
+        return self.orientation.undo_grids(visible), np.c_[quality, cotyledon]
 
 
 def look_at(network: Network, photo: Rgb, zoom: float, orientation: Orientation) -> Look:

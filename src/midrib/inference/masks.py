@@ -1,20 +1,21 @@
-"""Shares a photo's pixels out among the leaves that claim them."""
+"""Turns the mask head's small grids into masks of the photo."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
 
 import cv2
 import numpy as np
 
 from midrib.core import defaults
+from midrib.core.arrays import Array
 from midrib.core.frame import Frame
 from midrib.core.leaf import Leaf
 from midrib.core.mask import Mask
+from midrib.geometry import affine
 from midrib.geometry.masks import without_specks
-from midrib.inference.grids import Grid
-from midrib.inference.hidden import Canopy
+from midrib.geometry.windows import box_to_grid
+from midrib.inference.edges import sharpened
 
 MIN_PIECE_SHARE = 0.08  # of a leaf's largest piece
 MIN_AREA_PX = 9
@@ -28,15 +29,13 @@ FREE, CLAIMED, TAKEN = range(3)  # a doubtful leaf only claims its pixels
 
 @dataclass(frozen=True)
 class Candidate:
-    visible: Grid
-    whole: Grid
+    window: Array  # corners, in the photo
+    chances: Array  # a square grid over the window
     score: float
     cotyledon_probability: float
 
 
-def settle(
-    candidates: list[Candidate], frame: Frame, min_score: float, knows_whole: bool
-) -> list[Leaf]:
+def settle(candidates: list[Candidate], frame: Frame, min_score: float) -> list[Leaf]:
     """Gives each pixel to the best leaf that claims it, and marks down the others for it.
 
     Leaves below the default score take no pixels, so a lower `min_score` only adds leaves.
@@ -46,7 +45,7 @@ def settle(
     for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
         if candidate.score < min(min_score, defaults.MIN_SCORE):
             break
-        mask = candidate.visible.pasted(frame, sharpen=True)
+        mask = _paste(candidate, frame)
         if mask.area_px < MIN_AREA_PX or _is_blank(frame, mask):
             continue
         under = claims[mask.slices]
@@ -62,13 +61,23 @@ def settle(
         if score >= min_score:
             found.append((score, mask, candidate))
     found.sort(key=lambda entry: -entry[0])
-    canopy = Canopy(frame, [mask for score, mask, _ in found if score >= defaults.MIN_SCORE])
-    leaves = []
-    for id, (score, mask, candidate) in enumerate(found, 1):
-        complete = partial(canopy.complete, id, mask, candidate.whole) if knows_whole else None
-        at_border = _at_border(mask, frame)
-        leaves.append(Leaf(id, mask, score, candidate.cotyledon_probability, at_border, complete))
-    return leaves
+    return [
+        Leaf(id, mask, score, c.cotyledon_probability, _at_border(mask, frame))
+        for id, (score, mask, c) in enumerate(found, 1)
+    ]
+
+
+def _paste(candidate: Candidate, frame: Frame) -> Mask:
+    left, top = np.clip(np.floor(candidate.window[:2]), 0, np.array(frame.size) - 1).astype(int)
+    far = np.ceil(candidate.window[2:]).astype(int)
+    right, bottom = np.clip(far, (left + 1, top + 1), frame.size)
+    odds = sharpened(candidate.chances, candidate.window, frame.pixels)
+    to_box = affine.shift(-left, -top) @ np.linalg.inv(box_to_grid(candidate.window, len(odds)))
+    levels = cv2.convertScaleAbs(odds, alpha=12, beta=127.5)  # 8 bits warp faster
+    pixels = affine.warp(levels, to_box, (right - left, bottom - top)) > 127
+    if frame.opaque is not None:
+        pixels &= frame.opaque[top:bottom, left:right]
+    return Mask.tight(pixels, int(left), int(top))
 
 
 def _is_blank(frame: Frame, mask: Mask) -> bool:

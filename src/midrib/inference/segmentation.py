@@ -3,9 +3,8 @@
 import numpy as np
 
 from midrib.core.arrays import Array
-from midrib.geometry.windows import MASK_WINDOW, WHOLE_WINDOW, enlarged
+from midrib.geometry.windows import MASK_WINDOW, enlarged
 from midrib.inference.detection import Survey
-from midrib.inference.grids import Grid
 from midrib.inference.looks import Look
 from midrib.inference.masks import Candidate
 
@@ -21,7 +20,7 @@ def segment(survey: Survey, boxes: Array, scores: Array) -> list[Candidate]:
     grids, facts = _weighted_sums(survey.looks, boxes, best)
     promising = scores * facts[:, 0] ** QUALITY_POWER >= PROMISING_SCORE
 
-    fitted = _boxes_of(grids[:, 0], enlarged(boxes, MASK_WINDOW))
+    fitted = _boxes_of(grids, enlarged(boxes, MASK_WINDOW))
     errors = np.abs(fitted - boxes) / np.tile(boxes[:, 2:] - boxes[:, :2], 2)
     moved = promising & (errors.max(1) > MAX_BOX_ERROR)
     boxes = np.where(moved[:, None], fitted, boxes)
@@ -30,15 +29,14 @@ def segment(survey: Survey, boxes: Array, scores: Array) -> list[Candidate]:
     say = np.where(promising[:, None] & (trust >= MIN_TRUST), trust, best)
     if (unasked := say - best * ~moved[:, None]).any():
         more_grids, more_facts = _weighted_sums(survey.looks, boxes, unasked)
-        grids = (grids + more_grids) / say.sum(1, dtype=np.float32)[:, None, None, None]
+        grids = (grids + more_grids) / say.sum(1, dtype=np.float32)[:, None, None]
         facts = (facts + more_facts) / say.sum(1)[:, None]
 
     quality, cotyledon = facts.T
     rows = np.c_[scores * quality**QUALITY_POWER, cotyledon].tolist()
-    windows = enlarged(boxes, MASK_WINDOW), enlarged(boxes, WHOLE_WINDOW)
     return [
-        Candidate(Grid(near, visible), Grid(wide, whole), *row)
-        for near, wide, (visible, whole), row in zip(*windows, grids, rows, strict=True)
+        Candidate(window, grid, *row)
+        for window, grid, row in zip(enlarged(boxes, MASK_WINDOW), grids, rows, strict=True)
     ]
 
 

@@ -25,10 +25,7 @@ def leaf_record(leaf: Leaf, size: tuple[int, int]) -> Record:
 
 def whole_record(leaf: Leaf, size: tuple[int, int]) -> Record:
     """What a COCO annotation gains from the leaf's hidden part."""
-    if not (whole := leaf.whole):
-        return dict.fromkeys(
-            ["whole_segmentation", "whole_area", "hidden_fraction", "covered_by", "grade"]
-        )
+    whole = leaf.whole
     return {
         "whole_segmentation": rle.encode(whole.mask, *size),
         "whole_area": whole.mask.area_px,

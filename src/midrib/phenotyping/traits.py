@@ -31,23 +31,19 @@ def traits_of(frame: Frame, leaf: Leaf, veins: Veins | None = None) -> Traits:
             )
         ),
         "touches_border": leaf.touches_border,
+        "whole_area_px": whole.mask.area_px,
+        "hidden_fraction": round(whole.hidden_fraction, 3),
+        "grade": whole.grade,
+        "covered_by": " ".join(map(str, whole.covered_by)),
     }
     measures = shape.traits | colour_of(frame.pixels, mask)
     if surface:
         measures |= _in_mm(leaf, shape, surface)
-    if whole:
-        traits |= {
-            "whole_area_px": whole.mask.area_px,
-            "grade": whole.grade,
-            "covered_by": " ".join(map(str, whole.covered_by)),
-        }
-        measures["hidden_fraction"] = whole.hidden_fraction
     if veins:
         measures |= _veins(leaf, veins, surface)
     lacks = {
         "no_scale": not frame.gauge,
         "no_depth": frame.gauge and not surface,
-        "no_whole_leaf": not whole,
         "no_midrib": veins and not veins.midrib,
         "no_colour": measures["hue_deg"] is None,
     }
@@ -62,7 +58,7 @@ def _in_mm(leaf: Leaf, shape: Shape, surface: Surface) -> Traits:
     mm_per_px = surface.arc_mm(ring)[-1] / np.linalg.norm(np.diff(ring, axis=0), axis=1).sum()
     return {
         "area_mm2": area_mm2,
-        "whole_area_mm2": leaf.whole and area_mm2 * leaf.whole.mask.area_px / leaf.mask.area_px,
+        "whole_area_mm2": area_mm2 * leaf.whole.mask.area_px / leaf.mask.area_px,
         "perimeter_mm": shape.traits["perimeter_px"] * mm_per_px,
         "length_mm": surface.arc_mm(shape.long_axis)[-1],
         "width_mm": surface.arc_mm(shape.short_axis)[-1],

@@ -40,7 +40,7 @@ def veins_from_classes(leaf: Leaf, classes: Array, judged: Veins | None = None) 
         vote = _base_vote(first, last, points, masks.points_of(branches))
         base, tip = (first, last) if vote >= 0.5 else (last, first)
         midrib, confidence = trace(base, tip, points, np.ones(len(points))), max(vote, 1 - vote)
-    facts = leaf.cotyledon_probability, 1 - leaf.whole.hidden_fraction if leaf.whole else 1, 0.0
+    facts = leaf.cotyledon_probability, 1 - leaf.whole.hidden_fraction, 0.0
     if judged:
         facts = judged.cotyledon_probability, judged.whole_probability, judged.trimmed_probability
     return Veins(lambda: (main, branches), midrib, confidence, *facts)

@@ -1,5 +1,7 @@
 """Decides, for every leaf of a photo, on a cut or a skip."""
 
+from itertools import compress
+
 import numpy as np
 
 from midrib.core.cut import Cut, Plan, PlannedLeaf, Reason, Skip
@@ -49,8 +51,12 @@ def plan(leaves: list[Leaf], veins: dict[int, Veins], frame: Frame, rules: CutRu
             return Skip(Reason.NO_MIDRIB)
         midrib, own = midribs[leaf.id], groups[numbers[leaf.id] - 1].cotyledons
         partner_chance = next((strict[id] for id in own if id != leaf.id), None)
-        share = is_cotyledon[areas >= PEER_AREA_SHARE * leaf.mask.area_px].mean()
-        context = safety.Context(frame.size, typical_px, strict[leaf.id], partner_chance, share)
+        is_peer = areas >= PEER_AREA_SHARE * leaf.mask.area_px
+        share = is_cotyledon[is_peer].mean()
+        peers = [veins[own.id] for own in compress(leaves, is_peer) if own.id in midribs]
+        context = safety.Context(
+            frame.size, typical_px, strict[leaf.id], partner_chance, share, peers
+        )
         if reason := safety.objection(leaf, veins[leaf.id], midrib, context):
             return Skip(reason)
         if frame.gauge and not surfaces[leaf.id]:

@@ -14,9 +14,12 @@ MIN_LENGTH_OF_PEERS = 0.5  # of the photo's typical cotyledon; smaller ones are 
 MIN_DIRECTION_CONFIDENCE = 0.8
 MIN_WHOLE_PROBABILITY = 0.3
 VEIN_MODEL_SAY = 0.75  # its weight in the pooled log odds of the kind
-MAX_TRIMMED_PROBABILITY = 0.5
+MAX_TRIMMED_PROBABILITY = 0.2
+TRIMMED_TRAY_SHARE, MAX_TRIMMED_ON_SUCH_A_TRAY = 0.4, 0.003  # there, any doubt is too much
 MIN_COTYLEDON_ALONE = 0.9
 MIN_COTYLEDON_BY_PARTNER = (0.5, 0.9), (0.8, 0.6)  # the surer its partner, the less is needed
+# A few small seedlings in a wide view are more often weeds than a crop.
+FEW_COTYLEDONS, SMALL_IN_PHOTO, MIN_COTYLEDON_IF_STRAY = 4, 0.11, 0.98
 MIN_COTYLEDON_SHARE = 0.25  # among its peers by area; less is a canopy, not seedlings
 MIN_BASE_GAP = 0.025  # of the midrib's length, from the border: the growing point must be in view
 MIN_TIP_GAP = -0.04  # a tip further outside than this is a guess
@@ -32,6 +35,7 @@ class Context:
     chance: float  # its `cotyledon_chance`
     partner_chance: float | None  # that of the other leaf on its stem
     cotyledon_share: float
+    peers: list[Veins]  # of the cotyledons of about its size or more, itself included
 
 
 def cotyledon_probability(leaf: Leaf, veins: Veins | None) -> float:
@@ -62,7 +66,10 @@ def objection(leaf: Leaf, veins: Veins, midrib: Midrib, context: Context) -> Rea
     )
     if base_gap < MIN_BASE_GAP or tip_gap < MIN_TIP_GAP or (leaf.touches_border and not whole):
         return Reason.OUT_OF_FRAME
-    if veins.trimmed_probability > MAX_TRIMMED_PROBABILITY:
+    trimmed = sum(peer.trimmed_probability > 0.5 for peer in context.peers)
+    was_visited = trimmed >= TRIMMED_TRAY_SHARE * len(context.peers)
+    most = MAX_TRIMMED_ON_SUCH_A_TRAY if was_visited else MAX_TRIMMED_PROBABILITY
+    if veins.trimmed_probability > most:
         return Reason.ALREADY_TRIMMED
     if midrib.length_px < shortest_px:
         return Reason.TOO_SMALL
@@ -75,6 +82,9 @@ def objection(leaf: Leaf, veins: Veins, midrib: Midrib, context: Context) -> Rea
     needed = MIN_COTYLEDON_ALONE
     if context.partner_chance is not None:
         needed = np.interp(context.partner_chance, *MIN_COTYLEDON_BY_PARTNER)
+    is_small = midrib.length_px < SMALL_IN_PHOTO * max(context.size)
+    if is_small and len(context.peers) <= FEW_COTYLEDONS:
+        needed = MIN_COTYLEDON_IF_STRAY
     if context.chance < needed or context.cotyledon_share < MIN_COTYLEDON_SHARE:
         return Reason.LOW_CONFIDENCE
     return None

@@ -14,10 +14,11 @@ from torch.export import Dim
 from midrib.inference.card import CARD_FILE, WEIGHTS_FILE, Card
 from midrib.io.atomic import replacing, write_json
 from midrib.networks.bcnet.model import BCNet, MaskFeatures
+from midrib.networks.completion import Completion
 from midrib.networks.dreformer.model import DREFormer
 
 
-def export(network: BCNet | DREFormer, card: Card, folder: Path) -> None:
+def export(network: BCNet | DREFormer | Completion, card: Card, folder: Path) -> None:
     weights = {name: _halved(value) for name, value in network.state_dict().items()}
     with replacing(folder / WEIGHTS_FILE) as draft:
         draft.write_bytes(save({k: v for k, v in weights.items() if v.dtype != torch.int8}))
@@ -26,6 +27,10 @@ def export(network: BCNet | DREFormer, card: Card, folder: Path) -> None:
     network.load_state_dict(weights)
     if isinstance(network, BCNet):
         _export_leaves(network, folder)
+    elif isinstance(network, Completion):
+        side = card.preprocessing.side_px
+        crops = {"crops": (torch.zeros(2, side, side, 3, dtype=torch.uint8), {0: Dim.DYNAMIC})}
+        _write(CompletionGraph(network), crops, ["hidden"], folder / "whole.onnx")
     else:
         side = network.config.side_px
         crops = {"crops": (torch.zeros(2, side, side, 4, dtype=torch.uint8), {0: Dim.DYNAMIC})}
@@ -60,15 +65,16 @@ class MaskGraph(_Graph):
     def forward(self, coarse: Tensor, detail: Tensor, boxes: Tensor) -> tuple[Tensor, ...]:
         features, regions = MaskFeatures(coarse, detail), nn.functional.pad(boxes, (1, 0))
         bilayer = self.network.segment(features, regions)
-        visible = bilayer.occludee[:, :1].sigmoid()
-        whole, occluder = self.network.complete(features, regions, visible).sigmoid().unbind(1)
         return (
-            visible[:, 0],
-            whole,
-            occluder,
+            bilayer.occludee[:, 0].sigmoid(),
             bilayer.quality.sigmoid(),
             bilayer.cotyledon.sigmoid(),
         )
+
+
+class CompletionGraph(_Graph):
+    def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
+        return (self.network(crops).sigmoid(),)
 
 
 class VeinGraph(_Graph):
@@ -93,7 +99,7 @@ def _export_leaves(network: BCNet, folder: Path) -> None:
         "detail": (detail, any_size),
         "boxes": (torch.tensor([[0.0, 0, 50, 50]] * 3), {0: Dim.DYNAMIC}),
     }
-    outputs = ["visible", "whole", "occluder", "quality", "cotyledon"]
+    outputs = ["visible", "quality", "cotyledon"]
     _write(MaskGraph(network), inputs, outputs, folder / "masks.onnx")
 
 

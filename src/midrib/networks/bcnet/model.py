@@ -7,7 +7,7 @@ import timm
 import torch
 from torch import Tensor, nn
 
-from midrib.geometry.windows import MASK_WINDOW, WHOLE_WINDOW, enlarged
+from midrib.geometry.windows import MASK_WINDOW, enlarged
 from midrib.networks.bcnet import sam_encoder
 from midrib.networks.bcnet.bilayer import Bilayer, BilayerHead
 from midrib.networks.bcnet.cbam import CBAM
@@ -15,7 +15,6 @@ from midrib.networks.bcnet.config import BCNetConfig
 from midrib.networks.bcnet.fcos import Detections, FCOSHead
 from midrib.networks.bcnet.fpn import FeaturePyramid
 from midrib.networks.bcnet.roi_align import roi_align
-from midrib.networks.bcnet.whole_leaf import WholeLeafHead
 from midrib.networks.layers import conv_block, doubled
 
 IMAGENET_MEAN = (123.7, 116.3, 103.5)
@@ -44,7 +43,6 @@ class BCNet(nn.Module):
         self.detail_from_c2 = conv_block(c2, config.detail_channels)
         self.detail_from_p3 = nn.Conv2d(config.pyramid_channels, config.detail_channels, 1)
         self.bilayer = BilayerHead(config)
-        self.whole_leaf = WholeLeafHead(config)
 
     def forward(self, images: Tensor) -> tuple[Detections, MaskFeatures]:
         """`images` is uint8 RGB, (batch, height, width, 3), with sides divisible by 32."""
@@ -65,15 +63,10 @@ class BCNet(nn.Module):
 
     def segment(self, features: MaskFeatures, regions: Tensor) -> Bilayer:
         cells = self.config.roi_cells
-        coarse = _look(features.coarse, COARSE_STRIDE, regions, MASK_WINDOW, cells)
-        detail = _look(features.detail, DETAIL_STRIDE, regions, MASK_WINDOW, 2 * cells)
+        coarse = _look(features.coarse, COARSE_STRIDE, regions, cells)
+        detail = _look(features.detail, DETAIL_STRIDE, regions, 2 * cells)
         bilayer: Bilayer = self.bilayer(coarse, detail)
         return bilayer
-
-    def complete(self, features: MaskFeatures, regions: Tensor, visible: Tensor) -> Tensor:
-        wide = _look(features.coarse, COARSE_STRIDE, regions, WHOLE_WINDOW, self.config.roi_cells)
-        logits: Tensor = self.whole_leaf(wide, visible)
-        return logits
 
 
 def _backbone(name: str, pretrained: bool) -> tuple[nn.Module, Sequence[int]]:
@@ -84,6 +77,6 @@ def _backbone(name: str, pretrained: bool) -> tuple[nn.Module, Sequence[int]]:
     return network, network.feature_info.channels()  # type: ignore[union-attr,operator]
 
 
-def _look(features: Tensor, stride: int, regions: Tensor, window: float, cells: int) -> Tensor:
+def _look(features: Tensor, stride: int, regions: Tensor, cells: int) -> Tensor:
     """RoIAlign of a window around each region."""
-    return roi_align(features, stride, regions[:, 0], enlarged(regions[:, 1:], window), cells)
+    return roi_align(features, stride, regions[:, 0], enlarged(regions[:, 1:], MASK_WINDOW), cells)

@@ -13,7 +13,6 @@ from midrib.training.leaves import regions
 from midrib.training.leaves.crops import Crop
 from midrib.training.sources import stacked
 
-WHOLE_LEAF_SHARE = 0.2  # of the regions also train the whole-leaf head
 LEAF_SIZE_PREFERENCE = 0.3  # regions are drawn in proportion to this power of their area
 
 
@@ -36,16 +35,11 @@ class LeafBatches:
         count, side = self.images * self.regions_per_image, 2 * self.config.roi_cells
         picks = rng.choice(len(leaves), count, len(leaves) < count, chances / chances.sum())
         masks: list[dict[str, Any]] = []
-        wholes: list[dict[str, Any]] = []
-        for number, pick in enumerate(picks):
+        for pick in picks:
             index, leaf = leaves[pick]
             crop, box = crops[index], regions.jittered(rng, crops[index].boxes[leaf])
             seen = crop.photo, crop.view, int(crop.owners[leaf]), box, side
             region = {"region": np.array([index, *box], np.float32)}
             masks.append(region | regions.bilayer_targets(*seen))
-            if len(wholes) < count * WHOLE_LEAF_SHARE:
-                whole = regions.whole_leaf_targets(*seen)
-                if whole is not None:
-                    wholes.append({"whole": whole, "whole_region": number})
         images = stacked([crop.arrays for crop in crops])
-        return images | stacked(masks) | (stacked(wholes) if wholes else {})
+        return images | stacked(masks)

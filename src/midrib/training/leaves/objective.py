@@ -23,15 +23,8 @@ class LeafObjective(nn.Module):
         replayed = [batch[name].permute(0, 3, 1, 2).to(dtype) for name in STAGES if name in batch]
         detections, features = self.network.detect(*replayed or self.network.encode(batch["image"]))
         bilayer = self.network.segment(features, batch["region"])
-        terms = _detection(detections, batch, self.network.config.varifocal) | _bilayer(
-            bilayer, batch
-        )
-        if "whole" in batch:
-            chosen = batch["whole_region"]
-            visible = bilayer.occludee[chosen, :1].detach().sigmoid()
-            logits = self.network.complete(features, batch["region"][chosen], visible)
-            terms["whole"] = losses.cross_entropy(logits, batch["whole"]).mean()
-        return terms
+        varifocal = self.network.config.varifocal
+        return _detection(detections, batch, varifocal) | _bilayer(bilayer, batch)
 
 
 def _detection(found: Detections, batch: Batch, varifocal: bool) -> dict[str, Tensor]:

@@ -7,7 +7,7 @@ from numpy.random import Generator
 from midrib.core.arrays import Array
 from midrib.core.leaf import Kind
 from midrib.geometry import affine
-from midrib.geometry.windows import MASK_WINDOW, WHOLE_WINDOW, box_to_grid, enlarged
+from midrib.geometry.windows import MASK_WINDOW, box_to_grid, enlarged
 from midrib.io.labels.photo import LabelledPhoto
 from midrib.training.leaves.owners import FIRST_LEAF, IGNORED, UNLABELLED, owners_of
 
@@ -25,7 +25,9 @@ def bilayer_targets(
     photo: LabelledPhoto, view: Array, owner: int, box: Array, side: int
 ) -> dict[str, Array]:
     """`view` maps the photo to the training crop, in which `box` lies."""
-    seen = _owners_in(photo, _to_grid(view, box, MASK_WINDOW, side), side)
+    fine = side * SUPERSAMPLING
+    to_grid = box_to_grid(enlarged(box[None], MASK_WINDOW)[0], fine) @ view
+    seen = affine.warp(owners_of(photo), to_grid, (fine, fine), interpolation=cv2.INTER_NEAREST)
     leaf = _coverage(seen == owner)
     neighbours = _coverage((seen >= FIRST_LEAF) & (seen != owner))
     kind = photo.leaves[owner - FIRST_LEAF].kind
@@ -35,29 +37,6 @@ def bilayer_targets(
         "occluder_known": 1 - _coverage((seen == IGNORED) | (seen == UNLABELLED))[None],
         "cotyledon": np.array(np.nan if kind is None else kind is Kind.COTYLEDON, np.float32),
     }
-
-
-def whole_leaf_targets(
-    photo: LabelledPhoto, view: Array, owner: int, box: Array, side: int
-) -> Array | None:
-    """The whole leaf and the leaves that lie on it, if the labels say."""
-    segmentation = photo.leaves[owner - FIRST_LEAF].whole_segmentation
-    if segmentation is None:
-        return None
-    to_grid, whole = _to_grid(view, box, WHOLE_WINDOW, side), photo.mask(segmentation)
-    covering = np.unique(owners_of(photo)[whole.slices][whole.pixels])
-    above = np.isin(_owners_in(photo, to_grid, side), covering[covering > owner])
-    fine = affine.warp_mask(whole, to_grid, (side * SUPERSAMPLING,) * 2)
-    return np.stack([_coverage(fine), _coverage(above)])
-
-
-def _to_grid(view: Array, box: Array, window: float, side: int) -> Array:
-    return np.asarray(box_to_grid(enlarged(box[None], window)[0], side * SUPERSAMPLING) @ view)
-
-
-def _owners_in(photo: LabelledPhoto, to_grid: Array, side: int) -> Array:
-    size = (side * SUPERSAMPLING,) * 2
-    return affine.warp(owners_of(photo), to_grid, size, interpolation=cv2.INTER_NEAREST)
 
 
 def _coverage(fine: Array) -> Array:

@@ -84,7 +84,6 @@ def _leaves(
         task="leaves",
         config=asdict(config),
         preprocessing=view,
-        whole_leaves=any(leaf.whole_segmentation for photo in photos for leaf in photo.leaves),
         training_data=[Credit(name="Pretrained backbone", source=config.backbone, licence="")],
     )
     batches = replace(batches, regions_per_image=regime.regions_per_photo)

@@ -28,7 +28,7 @@ LEARNING_RATE, WARM_UP_STEPS = 2e-3, 10
 CROPS_A_STEP, CROPS_ON_A_GPU, CROP_PX = 4, 16, 320
 ZOOM_SPREAD = 0.72, 1.35
 RELIGHT_CHANCE = 0.5  # the user's own light is the likeliest
-# Their share of the crops. They keep the leaf's kind and its hidden part from being forgotten.
+# Their share of the crops. They keep cotyledons, and other crops, from being forgotten.
 RENDERED = {
     SceneKind.SEEDLINGS: 0.07,
     SceneKind.CANOPY: 0.04,
