@@ -12,7 +12,7 @@ def shift(x: float, y: float) -> Array:
 
 
 def scale(x: float, y: float) -> Array:
-    return np.diag([x, y, 1.0])
+    return np.array([[x, 0, 0], [0, y, 0], [0, 0, 1.0]])
 
 
 def turn(radians: float) -> Array:

@@ -10,14 +10,17 @@ from midrib.core.frame import NO_READING
 from midrib.core.mask import Mask
 
 EDGE_SHARE, MIN_EDGE_PX = 0.05, 2  # of the leaf's girth: a rim whose readings mix with what's below
-MAX_READINGS = 500
+MAX_READINGS = 400
 MIN_VALID_SHARE = 0.15  # of the pixels inside that rim
 MIN_READINGS_AT_EACH_END = 4  # in the first and the last third, or the slope would be a guess
 MAX_RISE = 0.9  # of the leaf's length: no reading of it is this far from its median
 MAX_SCATTER = 0.08  # of the leaf's length: with more, the readings show no surface
 MIN_SCATTER = 0.003
-ROUNDS, OUTLIER_SCATTERS = 6, 4.0
-STIFFNESS = np.diag([0, 0, 0, 1, 1, 3, 1, 10, 30, 30]) * 1e-4  # against each term of `_terms`
+STIFFENINGS = 1000, 100, 10, 1, 1  # in each round; a stiff start can't bend to outliers
+OUTLIER_SCATTERS = 4.0
+STIFFNESS = (
+    np.diag([1e-6, 1e-6, 1e-6, 1, 1, 3, 1, 10, 30, 30]) * 1e-4
+)  # against each term of `_terms`
 
 Depths = Callable[[Points], Array]
 
@@ -33,16 +36,19 @@ def fit_depth(depth: Array, mask: Mask, line: Points, focal_px: float) -> Depths
     if not valid.any() or valid.mean() < MIN_VALID_SHARE:
         return None
     terms, readings = _terms(points[valid], line), readings[valid]
-    middle, angle = np.median(readings), np.linalg.norm(line[-1] - line[0]) / focal_px
+    middle, angle = (
+        np.sort(readings)[len(readings) // 2],
+        np.linalg.norm(line[-1] - line[0]) / focal_px,
+    )
     # Inverse depth, in which a plane is linear, scaled to be about a height in leaf lengths.
     heights = (middle / readings - 1) / angle
     weights, scatter = 1.0 * (np.abs(heights) < MAX_RISE), np.inf
-    for stiffening in np.geomspace(1000, 1, ROUNDS):  # a stiff start can't bend to outliers
+    for stiffening in STIFFENINGS:
         weighted = terms.T * (weights / (weights.sum() + 1e-9))
-        normal = weighted @ terms + stiffening * STIFFNESS + 1e-9 * np.eye(len(STIFFNESS))
+        normal = weighted @ terms + stiffening * STIFFNESS
         shape = np.linalg.solve(normal, weighted @ heights)
         errors = np.abs(heights - terms @ shape)
-        scatter = max(1.48 * float(np.median(errors)), MIN_SCATTER)
+        scatter = max(1.48 * float(np.sort(errors)[len(errors) // 2]), MIN_SCATTER)
         weights = np.maximum(1 - (errors / (OUTLIER_SCATTERS * scatter)) ** 2, 0) ** 2
     along = terms[weights > 0, 1]
     fewest = min((along < -1 / 6).sum(), (along > 1 / 6).sum())
@@ -63,4 +69,6 @@ def _terms(pixels: Points, line: Points) -> Array:
     own, spine = (((p - line[0]) @ (1, 1j)) / chord - 0.5 for p in (pixels, line))
     t, s = own.real, own.imag
     fold = np.abs(s - np.interp(t, spine.real, spine.imag))
-    return np.stack([t**0, t, s, t * t, fold, s * s, t * s, t * fold, t**3, t * s * s], 1)
+    return np.array(
+        [np.ones(len(t)), t, s, t * t, fold, s * s, t * s, t * fold, t * t * t, t * s * s]
+    ).T

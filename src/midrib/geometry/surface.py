@@ -13,7 +13,7 @@ from midrib.core.mask import Mask
 from midrib.geometry import masks, projection
 from midrib.geometry.depth_fit import fit_depth
 
-AREA_SAMPLES = 200
+AREA_SAMPLES = 60
 
 
 @dataclass(frozen=True)

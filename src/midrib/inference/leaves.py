@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
+import numpy as np
+
 from midrib.core import defaults
 from midrib.core.errors import MidribError
 from midrib.core.frame import Frame
@@ -12,8 +14,8 @@ from midrib.inference import detection
 from midrib.inference.card import locate
 from midrib.inference.hidden import Canopy
 from midrib.inference.looks import Network
-from midrib.inference.masks import settle
-from midrib.inference.segmentation import segment
+from midrib.inference.masks import Candidate, settle
+from midrib.inference.segmentation import are_weak, segment
 from midrib.inference.session import Session, fingerprint
 
 REGIONS_PER_RUN = 64  # bounds memory, however many leaves there are
@@ -42,13 +44,20 @@ class LeafModel:
         check_min_score(min_score)
         pixels = frame.pixels if frame.opaque is None else frame.pixels * frame.opaque[..., None]
         survey = detection.survey(self._network, pixels, self.card.preprocessing, self._helper)
-        power = self.card.preprocessing.score_power
-        boxes, scores = survey.pool(min_score ** (1 / power))
-        candidates = []
-        for start in range(0, len(boxes), REGIONS_PER_RUN):
-            chosen = slice(start, start + REGIONS_PER_RUN)
-            candidates += segment(survey, boxes[chosen], scores[chosen])
-        candidates = [replace(found, score=found.score**power) for found in candidates]
-        leaves = settle(candidates, frame, min_score)
+        leaves = settle(self._candidates(survey, min_score), frame, min_score)
         canopy = Canopy(self._completion, frame.size, [leaf.mask for leaf in leaves])
         return [replace(leaf, complete=partial(canopy.complete, leaf.id)) for leaf in leaves]
+
+    def _candidates(self, survey: detection.Survey, min_score: float) -> list[Candidate]:
+        """A weak box never makes a sure leaf, so by default the mask head is spared it."""
+        power, sure = self.card.preprocessing.score_power, defaults.MIN_SCORE
+        boxes, scores = survey.pool(min(min_score, sure) ** (1 / power))
+        weak = are_weak(boxes, scores, sure ** (1 / power))
+        candidates = []
+        for chosen, ceiling in ((~weak, 1), (weak & (min_score < sure), sure - 1e-4)):
+            indices = np.flatnonzero(chosen)
+            for start in range(0, len(indices), REGIONS_PER_RUN):
+                run = indices[start : start + REGIONS_PER_RUN]
+                for found in segment(survey, boxes[run], scores[run]):
+                    candidates.append(replace(found, score=min(found.score**power, ceiling)))
+        return candidates

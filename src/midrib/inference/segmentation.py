@@ -3,15 +3,25 @@
 import numpy as np
 
 from midrib.core.arrays import Array
+from midrib.geometry.boxes import clusters
 from midrib.geometry.windows import MASK_WINDOW, enlarged
 from midrib.inference.detection import Survey
 from midrib.inference.looks import Look
 from midrib.inference.masks import Candidate
 
 QUALITY_POWER = 3  # the mask's expected IoU ranks leaves better than the detector does
+# A weak box is nearly always a part or a copy of another leaf. Its score is under the first of
+# these times the least that a sure leaf needs, or under the second and it overlaps a better box.
+WEAK, WEAK_AS_COPY, COPY_OVERLAP = 1.5, 2.0, 0.6
 PROMISING_SCORE = 0.17  # a leaf with less after one run gets no more
 MAX_BOX_ERROR = 0.08  # of its side; a box further from its mask's is replaced by that
 MIN_TRUST = 0.3
+
+
+def are_weak(boxes: Array, scores: Array, sure_score: float) -> Array:
+    is_copy = np.ones(len(boxes), bool)
+    is_copy[[leader for leader, _ in clusters(boxes, scores, 0, COPY_OVERLAP)]] = False
+    return scores < np.where(is_copy, WEAK_AS_COPY, WEAK) * sure_score
 
 
 def segment(survey: Survey, boxes: Array, scores: Array) -> list[Candidate]:

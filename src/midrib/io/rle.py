@@ -14,13 +14,16 @@ Segmentation = Any  # polygons, plain RLE or compressed RLE
 
 def encode(mask: Mask, width: int, height: int) -> dict[str, Any]:
     """Compressed RLE in a frame of the given size, at a cost set by the mask's box alone."""
-    padded = np.pad(mask.pixels.T, ((0, 0), (1, 1)))
-    columns, rows = np.divmod(np.flatnonzero(padded[:, 1:] != padded[:, :-1]), padded.shape[1] - 1)
+    box_height, box_width = mask.pixels.shape
+    padded = np.zeros((box_width, box_height + 2), bool)
+    padded[:, 1:-1] = mask.pixels.T
+    columns, rows = np.divmod(np.flatnonzero(padded[:, 1:] != padded[:, :-1]), box_height + 1)
     edges = (columns + mask.x) * height + rows + mask.y
-    # A run that ends at the bottom of a column and goes on at the top of the next is one run.
-    edges, repeats = np.unique(edges, return_counts=True)
-    edges = edges[(repeats == 1) & (edges < width * height)]
-    counts = np.diff(edges, prepend=0, append=width * height)
+    if box_height == height:  # a run may end one column and go on at the top of the next
+        edges, repeats = np.unique(edges, return_counts=True)
+        edges = edges[repeats == 1]
+    edges = np.concatenate([[0], edges[edges < width * height], [width * height]])
+    counts = edges[1:] - edges[:-1]
     packed = coco.frPyObjects({"size": [height, width], "counts": counts.tolist()}, height, width)
     return {"size": [height, width], "counts": packed["counts"].decode("ascii")}
 
