@@ -1,4 +1,4 @@
-"""Bundles and scores trained models: python recipes/bundle.py DATA FAST THOROUGH VEINS"""
+"""Bundles and scores trained models: python recipes/bundle.py DATA FAST THOROUGH VEINS WHOLE"""
 
 import shutil
 import sys
@@ -23,7 +23,8 @@ def bundle(trained: Path, task: Task, name: str, data: Path, sets: list[str], **
 
 
 if __name__ == "__main__":
-    data, fast, thorough, veins = map(Path, sys.argv[1:])
+    data, fast, thorough, veins, whole = map(Path, sys.argv[1:])
     for name, trained in (("fast", fast), ("thorough", thorough)):
         bundle(trained, "leaves", name, data, ACCURACY["LEAF_SETS"], model=name)
     bundle(veins, "veins", "fast", data, ["seedlings", "grape"])
+    bundle(whole, "whole", "fast", data, [])

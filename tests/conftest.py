@@ -16,6 +16,9 @@ from midrib.rendering.sensor import sensed
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+if "PYTEST_XDIST_WORKER" in os.environ:  # each core has a worker already
+    os.environ |= {"MIDRIB_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
 ROOT = Path(__file__).parents[1]
 
 

@@ -3,7 +3,6 @@ import shutil
 import numpy as np
 import pytest
 from helpers import MIDRIB, run, started, until
-
 from PIL import Image
 
 import midrib
