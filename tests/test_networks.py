@@ -15,6 +15,7 @@ from midrib.networks.bcnet import sam_encoder
 from midrib.networks.bcnet.config import BCNetConfig
 from midrib.networks.bcnet.model import BCNet
 from midrib.networks.bcnet.roi_align import roi_align
+from midrib.networks.completion import Completion
 from midrib.networks.dreformer.config import DREFormerConfig
 from midrib.networks.dreformer.dfc import DynamicFrequencyConv
 from midrib.networks.dreformer.model import DREFormer
@@ -82,6 +83,12 @@ def test_bundled_graphs_and_weights_are_one_model(task, name, network, config):
     assert all(value.isfinite().all() for value in load_file(folder / WEIGHTS_FILE).values())
     assert card.training_data
     assert card.scores
+
+
+def test_the_bundled_completion_graph_and_weights_are_one_model():
+    export.load_weights(network := Completion(), folder := locate("fast", "whole")[0])
+    crops = np.random.default_rng(0).integers(0, 256, (3, 48, 48, 3), np.uint8)
+    assert_same(export.CompletionGraph(network), folder / "whole.onnx", crops=crops)
 
 
 def test_bundled_models_stay_under_60_megabytes():

@@ -178,6 +178,16 @@ def test_a_table_that_says_two_things_of_one_photo_is_refused(tmp_path):
         Metadata(None, tmp_path / "t.csv", ["a.jpg"])
 
 
+@pytest.mark.parametrize("key", ["a", "A.JPG", "day/a.jpg", "C:\\photos\\day\\a.jpg"])
+def test_a_table_may_name_a_photo_in_several_ways(tmp_path, key):
+    (tmp_path / "t.csv").write_text(f"plot,file\n1,{key}\n2,b.jpg\n")
+    metadata = Metadata(None, tmp_path / "t.csv", ["day/a.jpg", "night/c.jpg"])
+    assert [metadata.of(name) for name in ("day/a.jpg", "night/c.jpg")] == [
+        ({"plot": "1"}, True),
+        ({}, False),
+    ]
+
+
 def test_exact_masks_keep_their_ids_across_gaps_and_a_knocked_camera():
     tracker, truths, tracks = Tracker(), [], []
     for number, day in enumerate([0, 0.3, 1, 1.4, 3, 3.5, 4, 5, 7, 7.2, 9]):

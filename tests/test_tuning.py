@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-pytest.importorskip("torch")
+torch = pytest.importorskip("torch")
 
 from helpers import MIDRIB, run
 
@@ -20,7 +20,10 @@ from midrib.io.labels.options import Format
 from midrib.io.labels.photo import LabelledPhoto
 from midrib.io.labels.read import read_labels
 from midrib.io.labels.write import write_labels
+from midrib.networks.dreformer.model import DREFormer
 from midrib.reporting.training import Outcome
+from midrib.training.schedule import Schedule
+from midrib.training.tuning.presets import preset
 from midrib.training.tuning.shrink import shrunk
 from midrib.training.tuning.split import split
 
@@ -92,3 +95,34 @@ def test_two_processes_train_one_leaf_model(photos, tmp_path):
     assert done.stdout.count(b"Use it with") == 1
     assert json.loads((tmp_path / "training.json").read_text())["after"]["sbd"] > 50
     assert len(midrib.find_leaves(photos[0].path, model=tmp_path)) > 10
+
+
+def test_the_papers_vein_network_has_72_million_parameters():
+    with torch.device("meta"):
+        network = DREFormer(preset("veins", "paper", {})[0])
+    assert sum(p.numel() for p in network.parameters()) == pytest.approx(72e6, rel=0.01)
+
+
+def test_the_cucumber_papers_rate_halves_every_fifth_of_the_run():
+    schedule = Schedule(steps=1000, stages=5, decay_share=0, precision="no")
+    assert [schedule.rate_share(step, 0) for step in (199, 200, 999)] == [1, 0.5, 1 / 16]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"), [("sfc=false", "scf"), ("attention=x", "'nec'"), ("scf", "NAME=VALUE")]
+)
+def test_a_wrong_setting_is_named_before_training(photos, tmp_path, change, cause):
+    words = "train", "veins", photos[0].path.parents[1], "--preset", "small", "--set", change
+    assert cause in run(*words, "--out", tmp_path / "model").stderr
+    assert not (tmp_path / "model").exists()
+
+
+def test_a_whole_frame_vein_model_trains_and_serves_the_ordinary_commands(photos, tmp_path):
+    labels, model = photos[0].path.parents[1], tmp_path / "model"
+    changes = [f"--set={c}" for c in ("side_px=128", "epochs=3", "batch=2", "dn=false")]
+    assert (
+        run("train", "veins", labels, "--preset", "small", *changes, "--out", model).exit_code == 0
+    )
+    assert json.loads((model / "training.json").read_text())["steps"] == 3
+    for words in (["veins", "--model", "fast"], ["cut"], ["cut", "--rules", "paper"]):
+        assert run(*words, photos[0].path, "--vein-model", model, "--out", tmp_path).exit_code == 0

@@ -19,7 +19,8 @@ def described(results: Iterable[PhotoResult], metadata: Metadata) -> Iterator[Ph
     renamed = titles(metadata)
     for result in results:
         own, is_complete = metadata.of(result.file_name)
-        time = given_time(own)
+        time, is_given = given_time(own)
+        lacks = {"no_metadata": not is_complete, "unclear_time": is_given and not time}
         # A bare date must not displace the time of day that the photo has.
         is_news = time and not (result.time or "").startswith(
             time.isoformat().removesuffix("00:00:00")
@@ -28,7 +29,7 @@ def described(results: Iterable[PhotoResult], metadata: Metadata) -> Iterator[Ph
             result,
             facts=result.facts | {renamed[name]: text for name, text in own.items()},
             time=time.isoformat() if time and is_news else result.time,
-            warnings=result.warnings + ["no_metadata"] * (not is_complete),
+            warnings=result.warnings + [name for name, applies in lacks.items() if applies],
         )
 
 

@@ -25,7 +25,7 @@ class Mask:
         if not len(rows):
             return cls(x, y, np.zeros((0, 0), bool))
         crop = pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        return cls(x + int(columns[0]), y + int(rows[0]), crop.astype(bool))
+        return cls(x + int(columns[0]), y + int(rows[0]), crop.astype(bool, order="C"))
 
     @property
     def box(self) -> tuple[int, int, int, int]:

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from collections import Counter
 from contextlib import suppress
 from datetime import datetime
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from midrib.core.errors import MidribError
 from midrib.io.sheets import read_table
@@ -26,11 +27,11 @@ def time_in(name: str) -> datetime | None:
     return None
 
 
-def given_time(columns: dict[str, str]) -> datetime | None:
-    """Day-first and month-first dates can't be told apart, so they stay text."""
+def given_time(columns: dict[str, str]) -> tuple[datetime | None, bool]:
+    """And whether one was given. Day-first and month-first dates can't be told apart."""
     named = {name.casefold(): text for name, text in columns.items()}
-    text = " ".join(named[name] for name in reversed(TIME_COLUMNS) if name in named)
-    return time_in(re.sub(r"(?<!\d)(\d)(?!\d)", r"0\1", text).replace("/", "-"))
+    text = " ".join(named[name] for name in reversed(TIME_COLUMNS) if name in named).strip()
+    return time_in(re.sub(r"(?<!\d)(\d)(?!\d)", r"0\1", text).replace("/", "-")), bool(text)
 
 
 class Metadata:
@@ -56,17 +57,30 @@ class Metadata:
 
     def _join(self, path: Path, names: list[str]) -> None:
         table, wanted = read_table(path), {key for name in names for key in _keys(name)}
-        hits = {c: len({_key(r[c]) for r in table.rows.values()} & wanted) for c in table.columns}
+        hits = {
+            column: len(
+                {key for row in table.rows.values() for key in _tails(row[column])} & wanted
+            )
+            for column in table.columns
+        }
         key_column = max(hits, key=hits.__getitem__)
         if names and not hits[key_column]:
             raise MidribError(f"No column of {path} names a photo, such as {names[0]}.")
-        self._rows = {}
+        rows: dict[str, dict[str, str]] = {}
         for number, row in table.rows.items():
-            key, own = _key(row[key_column]), {k: v for k, v in row.items() if k != key_column}
-            if key and self._rows.setdefault(key, own) != own:
+            own = {column: text for column, text in row.items() if column != key_column}
+            if row[key_column] and rows.setdefault(_tails(row[key_column])[0], own) != own:
                 raise MidribError(f"{path}, row {number}: {row[key_column]} is listed twice.")
-        self.columns = list(dict.fromkeys([*self.columns, *table.columns]))
-        self.columns.remove(key_column)
+        # A path that starts above the folder of photos serves too, if no other ends like it.
+        ends = Counter(tail for key in rows for tail in _tails(key))
+        full_names = {_tails(name)[0] for name in names}
+        self._rows = rows | {
+            tail: own
+            for key, own in rows.items()
+            for tail in _tails(key)[1:]
+            if ends[tail] == 1 and tail in full_names
+        }
+        self.columns += [c for c in table.columns if c not in (key_column, *self.columns)]
 
 
 def _compiled(pattern: str) -> re.Pattern[str]:
@@ -82,12 +96,12 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return compiled
 
 
-def _key(text: str) -> str:
-    return unicodedata.normalize("NFC", text).replace("\\", "/").removeprefix("./").casefold()
+def _tails(path: str) -> list[str]:
+    """A path in a standard spelling, then without each of its leading folders."""
+    parts = unicodedata.normalize("NFC", path).replace("\\", "/").casefold().split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]
 
 
 def _keys(name: str) -> list[str]:
     """How a table may name a photo, the most exact first."""
-    path = PurePosixPath(_key(name))
-    tails = [PurePosixPath(*path.parts[start:]) for start in range(len(path.parts))]
-    return [str(form) for tail in tails for form in (tail, tail.with_suffix(""))]
+    return [form for tail in _tails(name) for form in (tail, tail.rsplit(".", 1)[0])]

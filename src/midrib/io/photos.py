@@ -77,6 +77,8 @@ def read_header(path: Path) -> tuple[tuple[int, int], Orientation]:
 def time_taken(file: Path | Encoded) -> datetime | None:
     """By the camera's clock, from EXIF."""
     with _open(file) as image, suppress(ValueError):  # a clock that was never set writes zeros
+        if image.format == "PNG" and "exif" not in image.info:
+            return None  # Pillow would decode it all, to look at its end
         time = image.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal)
         return datetime.strptime(str(time)[:19], "%Y:%m:%d %H:%M:%S")
     return None

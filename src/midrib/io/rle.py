@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from pycocotools import mask as coco
 
+from midrib.core.arrays import Array
 from midrib.core.errors import MidribError
 from midrib.core.mask import Mask
 
@@ -29,9 +30,25 @@ def encode(mask: Mask, width: int, height: int) -> dict[str, Any]:
 
 
 def decode(segmentation: Segmentation, width: int, height: int) -> Mask:
-    segmentation = union([segmentation], width, height)
-    x, y, box_width, box_height = map(int, coco.toBbox(segmentation))
-    return Mask.tight(coco.decode(segmentation)[y : y + box_height, x : x + box_width], x, y)
+    """pycocotools would fill a whole frame for each mask."""
+    packed = union([segmentation], width, height)
+    x, y, box_width, box_height = map(int, coco.toBbox(packed))
+    edges = (_counts(packed["counts"]).cumsum() - x * height).clip(0, box_width * height)
+    columns = np.repeat(np.arange(len(edges)) % 2 == 1, np.diff(edges, prepend=0))
+    return Mask.tight(columns.reshape(box_width, height).T[y : y + box_height], x, y)
+
+
+def _counts(text: str) -> Array:
+    """A character holds five bits of a signed number, and whether more follow."""
+    codes = np.frombuffer(text.encode(), np.uint8).astype(np.int64) - 48
+    ends = np.flatnonzero(codes & 32 == 0)
+    sizes = np.diff(ends, prepend=-1)
+    places = np.arange(len(codes)) - np.repeat(ends + 1 - sizes, sizes)
+    counts = np.add.reduceat((codes & 31) << 5 * places, ends + 1 - sizes)
+    counts -= (codes[ends] >> 4 & 1) << 5 * sizes
+    for first in (1, 2):  # from the fourth on, each is relative to the one before last
+        counts[first::2] = counts[first::2].cumsum()
+    return counts
 
 
 def union(segmentations: Iterable[Segmentation], width: int, height: int) -> dict[str, Any]:

@@ -53,7 +53,7 @@ def read_table(path: Path) -> Table:
         cells = [[cell.strip() for cell in row] for row in max(readings, key=_evenness)]
     except (UnicodeDecodeError, csv.Error) as error:
         raise MidribError(f"Can't read {path}. Save it as CSV in UTF-8. ({error})") from error
-    filled = [sum(map(bool, row)) * (not "".join(row).startswith("#")) for row in cells]
+    filled = [0 if _is_comment(row) else sum(map(bool, row)) for row in cells]
     if sum(map(bool, filled)) < 2:
         raise MidribError(f"{path} needs a header row, and rows below it.")
     top = next(n for n, count in enumerate(filled) if count >= max(0.7 * max(filled), 1))
@@ -74,6 +74,10 @@ def table(lines: list[str]) -> list[list[str]]:
     delimiter = next((mark for mark in DELIMITERS if mark in lines[0]), ",")
     rows = csv.reader(StringIO("".join(lines)), delimiter=delimiter)
     return [row for row in rows if "".join(row).strip()]
+
+
+def _is_comment(row: list[str]) -> bool:
+    return "".join(row).startswith("#") and not any(row[1:])
 
 
 def _evenness(rows: list[list[str]]) -> int:
