@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from midrib.batch.measure import jpeg, picture_path
 from midrib.io import columns, rle
 from midrib.io.atomic import replacing
 from midrib.io.photos import read_frame
+from midrib.io.pictures import jpeg, picture_path
 from midrib.io.results import PhotoResult, ResultFiles
 from midrib.reporting import pictures
 from midrib.reporting.season import Season

@@ -1,11 +1,8 @@
-"""Runs a job over photos with a progress bar, and sums up."""
+"""Checks a request, runs its job over the photos, and sums up."""
 
 import errno
-import math
-import signal
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import typer
 
@@ -17,9 +14,9 @@ from midrib.batch.run import run_task
 from midrib.batch.series import series_of, tracked
 from midrib.batch.setup import Setup
 from midrib.cli.errors import SOME_UNREADABLE
+from midrib.cli.following import following
 from midrib.cli.inputs import Inputs
 from midrib.cli.options import Batch, pair
-from midrib.cli.progress import progress_bar
 from midrib.core.errors import MidribError
 from midrib.core.extras import needs
 from midrib.io.camera import read_camera
@@ -30,11 +27,9 @@ from midrib.io.labels.write import check_room, write_labels
 from midrib.io.metadata import Metadata
 from midrib.io.provenance import claim
 from midrib.io.regions import read_layout
-from midrib.io.results import DETAILS_FILES, PhotoResult, ResultFiles
+from midrib.io.results import DETAILS_FILES, ResultFiles
 from midrib.reporting.report import REPORT_FILE, summary
 from midrib.reporting.season import Season
-
-WRITING_SHARE = 0.1  # of an endless run's time, at most, goes on rewriting its files
 
 
 def run(
@@ -76,7 +71,7 @@ def run(
             journal.start(f"{job.name} {task.provenance.as_text()}" if inputs.is_live else None)
             if job.name == CutJob.name:  # if this run fails, no old plan may stand in for its own
                 (out / DETAILS_FILES[job.name]).unlink(missing_ok=True)
-            with _following(job.name, inputs, lambda: write(journal)) as listeners:
+            with following(job.name, inputs, lambda: write(journal)) as listeners:
                 run_task(task, shots, measurer, journal, out, *listeners)
             season = write(journal)
             if editor:
@@ -100,36 +95,6 @@ def _task(job: Job, batch: Batch, inputs: Inputs, draws: bool) -> Task:
         needs("parquet", "pyarrow")
     keeps_frames = inputs.is_live and bool(batch.every)
     return Task.of(job, setup, overlays=draws, label_pngs=batch.label_pngs, frames=keeps_frames)
-
-
-@contextmanager
-def _following(
-    title: str, inputs: Inputs, write: Callable[[], object]
-) -> Iterator[tuple[Callable[[PhotoResult | None], None], Callable[[], None]]]:
-    """Shows progress. An endless run also keeps its files current, and ends when told to stop."""
-    due, is_behind = 0.0, False
-
-    def catch_up() -> None:
-        nonlocal due, is_behind
-        if inputs.is_endless and is_behind and (started := time.monotonic()) >= due:
-            write()
-            due, is_behind = started + (time.monotonic() - started) / WRITING_SHARE, False
-
-    def on_photo(result: PhotoResult | None) -> None:
-        nonlocal is_behind
-        if result and result.error:
-            named = result.file_name in result.error
-            bar.console.print(result.error if named else f"{result.file_name}: {result.error}")
-        bar.advance(clock)
-        is_behind = True
-        if result:
-            catch_up()
-
-    if inputs.is_endless:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with progress_bar() as bar, suppress(*[KeyboardInterrupt] * inputs.is_endless):
-        clock = bar.add_task(title, total=inputs.count if inputs.count < math.inf else None)
-        yield on_photo, catch_up
 
 
 @contextmanager
