@@ -1,5 +1,7 @@
 """Trains the bundled model of a leaf's hidden part. See recipes/README.md."""
 
+from itertools import chain, islice
+
 import credits
 import cv2
 import materials
@@ -14,7 +16,7 @@ from midrib.inference.hidden import SIDE_PX
 from midrib.io.labels.photo import LabelledPhoto
 from midrib.io.labels.read import read_labels
 from midrib.networks.completion import Completion
-from midrib.training.completion import CompletionObjective, Stacks
+from midrib.training.completion import CompletionObjective, Stacks, stacks_of
 from midrib.training.export import export, load_weights
 from midrib.training.loop import train
 
@@ -45,14 +47,16 @@ def main() -> None:
     if args.init:
         load_weights(network, args.init)
     kinds = "tray", "seedlings", "canopy", "broadleaf", "rosettes"
-    species = [rendered(render_scenes.read(args.work, kind)) for kind in kinds]
+    sets = [render_scenes.read(args.work, kind) for kind in kinds]
+    species = list(map(rendered, sets))
+    scenes = [s for photos in sets for s in islice(chain(*map(stacks_of, photos)), MAX_OUTLINES)]
     grape = materials.grape(args.data / "veins/grape/train")
     cucumber = read_labels(args.data / "leaves/cucumber/train.json")
     species.append([outline(photo.mask(photo.leaves[0].segmentation)) for photo in grape])
     species.append(
         [outline(p.mask(f.segmentation)) for p in cucumber for f in p.leaves if f.is_whole]
     )
-    train(CompletionObjective(network), Stacks(species), *options.run_of(args))
+    train(CompletionObjective(network), Stacks(species, scenes), *options.run_of(args))
     card = Card(
         task="whole",
         config={},

@@ -106,10 +106,12 @@ def test_foliage_is_no_marker(canopy_photo, tray_photo):
 
 
 def test_whole_leaves_are_nearer_the_truth_than_visible_ones():
-    scene, errors, on_top = render_scene(SceneKind.TRAY, 3), [], []
+    scene, errors, on_top, unhidden = render_scene(SceneKind.TRAY, 3), [], [], []
     found = midrib.find_leaves(scene.image, model="fast")
     for leaf in (leaf for leaf in found if not leaf.touches_border and leaf.mask.area_px > 500):
         truth = max(scene.leaves, key=lambda true: true.visible.overlap_px(leaf.mask))
+        if truth.visible.area_px == truth.whole.area_px:
+            unhidden.append(leaf.whole.hidden_fraction)
         if truth.visible.area_px < 0.9 * truth.whole.area_px:
             errors.append(
                 [abs(m.area_px / truth.whole.area_px - 1) for m in (leaf.whole.mask, leaf.mask)]
@@ -119,4 +121,5 @@ def test_whole_leaves_are_nearer_the_truth_than_visible_ones():
             ]
     whole, visible = np.median(errors, axis=0)
     assert whole < visible / 2
+    assert np.percentile(unhidden, 80) < 0.05
     assert np.mean(on_top) > 0.8

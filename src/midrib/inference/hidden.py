@@ -19,6 +19,7 @@ SIDE_PX, WINDOW = 48, 2.2  # a crop's side, and that over the visible part's lon
 SAMPLING = 2  # the ids are sampled this much finer, and averaged
 CROPS_PER_RUN = 64
 MIN_CHANCE = 0.2
+AREA_GAIN = 1.3  # where the network doubts which leaf is on top, it expects too little
 MIN_COVER = 0.02  # of a whole leaf, for another to count as lying on it
 OUTSIDE = 2**16 - 1
 CHANNELS = np.zeros((256, 1, 3), np.uint8)
@@ -81,6 +82,6 @@ class Canopy:
 def _levelled(chances: Array) -> Array:
     """As 8-bit levels, of which those over 127 add up to each crop's expected area."""
     flat = chances.reshape(len(chances), -1)
-    ranks = np.maximum(flat.shape[1] - 1 - flat.sum(1).astype(int), 0)
+    ranks = np.maximum(flat.shape[1] - 1 - (AREA_GAIN * flat.sum(1)).astype(int), 0)
     cuts = np.sort(flat, axis=1)[np.arange(len(flat)), ranks].clip(MIN_CHANCE, 0.5)
     return (chances * (127.5 / cuts)[:, None, None]).clip(0, 255).astype(np.uint8)

@@ -1,5 +1,6 @@
 """Samples and the loss for the completion network: leaf outlines, stacked in a known order."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -11,8 +12,10 @@ from torch import Tensor, nn
 from midrib.core.arrays import Array, Points
 from midrib.core.mask import Mask
 from midrib.geometry import affine
+from midrib.geometry.masks import centroid, id_map
 from midrib.geometry.windows import leaf_to_crop
 from midrib.inference.hidden import SIDE_PX, WINDOW, outline_crop
+from midrib.io.labels.photo import LabelledPhoto
 from midrib.networks.completion import Completion
 from midrib.rendering import noise
 from midrib.training import losses
@@ -20,17 +23,22 @@ from midrib.training.sources import Batch, stacked
 
 CANVAS_PX, GIRTH_PX = 160, 36
 MIN_VISIBLE_SHARE = 0.25
-ABOVE_CHANCES = 0.25, 0.52, 0.14, 0.06, 0.03  # that so many leaves lie on it
+ABOVE_CHANCES = 0.15, 0.64, 0.12, 0.06, 0.03  # that so many leaves lie on it
 BELOW_CHANCES = 0.5, 0.22, 0.12, 0.08, 0.04, 0.04
-UNFOUND_CHANCE = 0.07  # that a neighbour is no leaf, or one that the leaf model misses
+UNFOUND_CHANCE = 0.04  # that a neighbour is no leaf, or one that the leaf model misses
 WIRE_CHANCE, BORDER_CHANCE = 0.06, 0.12
 MAX_ROUNDING, MAX_WANDER = 0.11, 0.16  # of a found mask: a share of its girth, and of its chance
+OVERLAPPING, APART = (0.12, 0.52), (0.55, 1.2)  # between centres, over the sum of two girths
+MAX_BYSTANDERS, SCENE_CHANCE = 8, 0.35
 LEAF, OTHER = 1, 2
+
+Stack = tuple[Array, Array]  # what shows in each pixel, and where the whole leaf is
 
 
 @dataclass(frozen=True)
 class Stacks:
     species: list[list[Points]]  # outlines of unit area, around the origin
+    scenes: list[Stack]
     count: int = 64
 
     def __call__(self, rng: Generator) -> dict[str, Array]:
@@ -38,14 +46,11 @@ class Stacks:
         return stacked(list(islice(filter(None, samples), self.count)))
 
     def _sample(self, rng: Generator) -> dict[str, Array] | None:
-        outlines = self.species[rng.integers(len(self.species))]
-        ids = np.zeros((CANVAS_PX, CANVAS_PX), np.uint8)
-        for _ in range(rng.choice(len(BELOW_CHANCES), p=BELOW_CHANCES)):
-            _lay(rng, ids, outlines, OTHER)
-        _lay(rng, ids, outlines, LEAF)
-        whole = ids == LEAF
-        for _ in range(rng.choice(len(ABOVE_CHANCES), p=ABOVE_CHANCES)):
-            _lay(rng, ids, outlines, OTHER)
+        if rng.random() < SCENE_CHANCE:
+            stack, way = self.scenes[rng.integers(len(self.scenes))], rng.choice([-1, 1], 2)
+            ids, whole = (layer[:: way[0], :: way[1]] for layer in stack)
+        else:
+            ids, whole = _stacked(rng, self.species[rng.integers(len(self.species))])
         ids = _as_found(rng, ids)
         if rng.random() < WIRE_CHANCE:
             ends = rng.normal(CANVAS_PX / 2, 10, 2) + np.outer([-99, 99], rng.normal(size=2))
@@ -61,11 +66,43 @@ class Stacks:
         return {"crop": outline_crop(ids.astype(np.uint16), LEAF, view), "hidden": hidden}
 
 
-def _lay(rng: Generator, ids: Array, outlines: list[Points], value: int) -> None:
+def stacks_of(photo: LabelledPhoto) -> Iterator[Stack]:
+    """Of a rendered scene's leaves, but for those that the frame cuts."""
+    ids = id_map([photo.mask(leaf.segmentation) for leaf in photo.leaves], photo.size)
+    for id, leaf in enumerate(photo.leaves, 1):
+        whole = photo.mask(leaf.whole_segmentation)
+        if whole.area_px == leaf.whole_area_px and whole.area_px > GIRTH_PX**2 / 4:
+            zoom, size = GIRTH_PX / np.sqrt(whole.area_px), (CANVAS_PX, CANVAS_PX)
+            view = affine.scale(zoom, zoom) @ affine.shift(*CANVAS_PX / 2 / zoom - centroid(whole))
+            seen = affine.warp(ids, view, size, interpolation=cv2.INTER_NEAREST)
+            kinds = np.where(seen == id, LEAF, OTHER * (seen > 0)).astype(np.uint8)
+            yield kinds, affine.warp_mask(whole, view, size) > 0.5
+
+
+def _stacked(rng: Generator, outlines: list[Points]) -> Stack:
+    ids = np.zeros((CANVAS_PX, CANVAS_PX), np.uint8)
+    for _ in range(rng.integers(MAX_BYSTANDERS) * (rng.random() < 0.6)):
+        _lay(rng, ids, outlines, OTHER, APART)
+    for _ in range(rng.choice(len(BELOW_CHANCES), p=BELOW_CHANCES)):
+        _lay(rng, ids, outlines, OTHER)
+    _lay(rng, ids, outlines, LEAF)
+    whole = ids == LEAF
+    for _ in range(rng.choice(len(ABOVE_CHANCES), p=ABOVE_CHANCES)):
+        _lay(rng, ids, outlines, OTHER)
+    return ids, whole
+
+
+def _lay(
+    rng: Generator,
+    ids: Array,
+    outlines: list[Points],
+    value: int,
+    gaps: tuple[float, float] = OVERLAPPING,
+) -> None:
     girth, centre = float(GIRTH_PX), np.full(2, CANVAS_PX / 2)
     if value == OTHER:
         girth *= np.exp(rng.normal(0, 0.22))
-        centre += affine.heading(rng.uniform(0, 7)) * (GIRTH_PX + girth) * rng.uniform(0.12, 0.52)
+        centre += affine.heading(rng.uniform(0, 7)) * (GIRTH_PX + girth) * rng.uniform(*gaps)
         value *= rng.random() > UNFOUND_CHANCE
     stretch = np.exp(rng.normal(0, 0.06))
     zoom = affine.scale(girth * stretch * rng.choice([-1, 1]), girth / stretch)

@@ -53,7 +53,7 @@ def course(
         return _leaves(photos, config, regime, schedule, view)
     network = DREFormer(config)
     card = Card(task="veins", config=asdict(config), preprocessing=view, helper=defaults.VEIN_MODEL)
-    batches = FrameBatches(traced(photos), regime.side_px, regime.batch)
+    batches = FrameBatches(traced(photos), regime.side_px, regime.batch, regime.augment)
     return Course(network, FrameObjective(network), batches, schedule, card)
 
 
@@ -76,9 +76,8 @@ def _leaves(
             cpu.keep_statistics(layer)
     sources = [Source([photo], zoom=(_zoom(photo, regime),) * 2) for photo in photos]
     side_px = max(1, regime.side_px // config.strides[-1]) * config.strides[-1]
-    crops = Crops(
-        sources, config.strides, side_px, paper_augment.flipped_view, paper_augment.contrasted
-    )
+    recolour = paper_augment.contrasted if regime.augment else lambda rng, image: image
+    crops = Crops(sources, config.strides, side_px, paper_augment.flipped_view, recolour)
     objective, batches = leaf_task(network, crops, regime.batch)
     card = Card(
         task="leaves",

@@ -25,6 +25,7 @@ class Regime:
     epochs: PositiveInt = 100
     halving_epochs: PositiveInt | None = None  # the rate halves this often
     regions_per_photo: PositiveInt = 16  # for the mask head
+    augment: bool = True  # leaves are flipped even without it, as inference may flip a photo
 
 
 PRESETS: dict[tuple[Task, str], tuple[Any, Regime]] = {

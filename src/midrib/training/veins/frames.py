@@ -22,14 +22,17 @@ class FrameBatches:
     photos: list[LabelledPhoto]
     side_px: int
     frames: int
+    augment: bool = True
 
     def __call__(self, rng: Generator) -> dict[str, Array]:
         picks = rng.integers(len(self.photos), size=self.frames)
         return stacked([self._sample(rng, self.photos[pick]) for pick in picks])
 
     def _sample(self, rng: Generator, photo: LabelledPhoto) -> dict[str, Array]:
-        view = paper_augment.moved(rng, self.side_px) @ frame_to_crop(photo.size, self.side_px)
-        pixels = paper_augment.blurred_and_saturated(rng, photo.pixels())
+        view, pixels = frame_to_crop(photo.size, self.side_px), photo.pixels()
+        if self.augment:
+            view = paper_augment.moved(rng, self.side_px) @ view
+            pixels = paper_augment.blurred_and_saturated(rng, pixels)
         classes = photo.vein_classes()
         layers = np.dstack([classes == kind for kind in (*VeinClass, UNTRACED)]) * np.uint8(255)
         shares = affine.warp_smoothly(layers, view, (self.side_px,) * 2)[..., : len(VeinClass)]
