@@ -60,6 +60,14 @@ def no_seedlings(data: Path, **models: str) -> Figures:
     }
 
 
+def trimmed(seeds: range, **models: str) -> Figures:
+    photos = (render_scene(SceneKind.TRIMMED, seed).image for seed in seeds)
+    return {
+        "photos": len(seeds),
+        "cuts": sum(len(midrib.plan_cuts(p, **models).cuts) for p in photos),
+    }
+
+
 def grape_veins(folder: Path) -> list[LabelledPhoto]:
     """Each has one leaf, with a midrib and no outline."""
     photos = []
@@ -102,6 +110,7 @@ SETS = {name: partial(leaves, name) for name in LEAF_SETS} | {
     "grape": grape,
     "seedlings": seedlings,
     "trays": lambda _, **models: trays(TRAY_SEEDS, **models),
+    "trimmed": lambda _, **models: trimmed(TRAY_SEEDS[:20], **models),
     "no_seedlings": no_seedlings,
 }
 

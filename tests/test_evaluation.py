@@ -14,7 +14,7 @@ from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 from skimage.morphology import skeletonize
 from test_commands import run
-from test_planner import SIZE, oval
+from test_planner import oval, plan_of
 
 from midrib.core.leaf import Grade, Kind
 from midrib.core.mask import Mask
@@ -26,7 +26,6 @@ from midrib.geometry.skeleton import skeleton
 from midrib.io import coco, rle
 from midrib.io.labels.photo import LabelledLeaf, LabelledPhoto
 from midrib.io.records import planned_record
-from midrib.planning.planner import plan
 
 
 def square(x, y, side, **fields):
@@ -105,7 +104,7 @@ def test_a_skeleton_is_connected_and_near_scikit_images(seed):
 
 def planned(base, degrees=0):
     leaf, veins = oval(1, base, degrees)
-    return [planned_record(own) for own in plan([leaf], {1: veins}, SIZE, 0.5).leaves]
+    return [planned_record(own) for own in plan_of((leaf, veins))]
 
 
 @pytest.mark.parametrize(

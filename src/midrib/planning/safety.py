@@ -15,7 +15,8 @@ MIN_DIRECTION_CONFIDENCE = 0.8
 MIN_WHOLE_PROBABILITY = 0.3
 VEIN_MODEL_SAY = 0.75  # its weight in the pooled log odds of the kind
 MAX_TRIMMED_PROBABILITY = 0.2
-TRIMMED_TRAY_SHARE, MAX_TRIMMED_ON_SUCH_A_TRAY = 0.4, 0.003  # there, any doubt is too much
+# Shares of trimmed peers: past the first, any doubt is too much; past the second, nothing is cut.
+BEGUN_TRAY, FINISHED_TRAY, MAX_TRIMMED_IF_BEGUN = 0.4, 0.7, 0.003
 MIN_COTYLEDON_ALONE = 0.9
 MIN_COTYLEDON_BY_PARTNER = (0.5, 0.9), (0.8, 0.6)  # the surer its partner, the less is needed
 # A few small seedlings in a wide view are more often weeds than a crop.
@@ -66,10 +67,9 @@ def objection(leaf: Leaf, veins: Veins, midrib: Midrib, context: Context) -> Rea
     )
     if base_gap < MIN_BASE_GAP or tip_gap < MIN_TIP_GAP or (leaf.touches_border and not whole):
         return Reason.OUT_OF_FRAME
-    trimmed = sum(peer.trimmed_probability > 0.5 for peer in context.peers)
-    was_visited = trimmed >= TRIMMED_TRAY_SHARE * len(context.peers)
-    most = MAX_TRIMMED_ON_SUCH_A_TRAY if was_visited else MAX_TRIMMED_PROBABILITY
-    if veins.trimmed_probability > most:
+    trimmed = sum(peer.trimmed_probability > 0.5 for peer in context.peers) / len(context.peers)
+    most = MAX_TRIMMED_IF_BEGUN if trimmed >= BEGUN_TRAY else MAX_TRIMMED_PROBABILITY
+    if veins.trimmed_probability > most or trimmed >= FINISHED_TRAY:
         return Reason.ALREADY_TRIMMED
     if midrib.length_px < shortest_px:
         return Reason.TOO_SMALL

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from midrib.geometry import affine
 from midrib.io.provenance import Provenance
 from midrib.reporting import page
 from midrib.reporting.season import EPOCH, Mention, Season
@@ -71,8 +72,9 @@ def _gallery(folder: Path, mentions: list[Mention]) -> str:
     pictures = []
     for mention in [mention for mention in mentions if mention.overlay][:MAX_PICTURES]:
         with suppress(OSError), Image.open(folder / str(mention.overlay)) as image:
-            image.thumbnail((PICTURE_PX, PICTURE_PX), Image.Resampling.BILINEAR, 1)
-            pictures.append(page.picture(np.asarray(image), f"{mention.name}: {mention.note}"))
+            size = np.ceil(np.multiply(image.size, PICTURE_PX / max(image.size))).astype(int)
+            small = affine.resize(np.asarray(image), tuple(size.tolist()))
+            pictures.append(page.picture(small, f"{mention.name}: {mention.note}"))
     return f'<div class="gallery">{"".join(pictures)}</div>'
 
 
