@@ -2,9 +2,11 @@
 
 import accuracy
 
+import midrib
 
-def test_real_strawberry_leaves_reach_ap_61(data):
-    assert accuracy.leaves("strawberry", data)["mask_ap"] >= 61
+
+def test_real_strawberry_leaves_reach_ap_60_with_the_fast_model(data):
+    assert accuracy.leaves("strawberry", data, model="fast")["mask_ap"] >= 60
 
 
 def test_real_cucumber_leaves_reach_ap_65(data):
@@ -16,3 +18,9 @@ def test_real_seedlings_are_cut_well(data):
     assert score["good"] >= 20
     assert score["on_true_leaf"] + score["stray"] + score["misplaced"] == 0
     assert score["position_pct"] <= 2.5
+
+
+def test_no_background_gets_a_cut(data):
+    photos = sorted(data.glob("backgrounds/*/*.jpg"))
+    assert photos
+    assert [path.name for path in photos if midrib.plan_cuts(path).cuts] == []
