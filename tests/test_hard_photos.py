@@ -92,7 +92,7 @@ def test_a_leaf_crossed_by_a_wire_is_one_leaf_in_two_pieces(tmp_path):
     leaf = largest(scene.leaves)
     (x, y), (dx, dy) = leaf.midrib.at(0.5), leaf.midrib.tip - leaf.midrib.base
     ends = np.int32([[x - dy, y + dx], [x + dy, y - dx]])
-    photo = cv2.polylines(scene.image.copy(), [ends], False, (235, 235, 230), 4, cv2.LINE_AA)
+    photo = cv2.polylines(scene.image.copy(), [ends], False, (235, 235, 230), 7, cv2.LINE_AA)
     Image.fromarray(photo).save(tmp_path / "a.png")
     run("leaves", tmp_path / "a.png", "--out", tmp_path, *FAST, "--label-pngs")
     found = json.loads((tmp_path / "leaves.json").read_text())["annotations"]

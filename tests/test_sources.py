@@ -105,6 +105,7 @@ def test_an_rtsp_camera_is_read_across_a_restart_without_showing_its_password(
     ):
         until(count)
         first.kill()
+        first.wait()
         assert "Reconnecting" in reader.stdout.readline()
         with started(*server, port=port):
             before = count()

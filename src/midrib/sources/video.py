@@ -1,6 +1,7 @@
 """Video files, and USB and network cameras, through OpenCV."""
 
 import os
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -14,6 +15,7 @@ Feed = Iterator[tuple[float, Callable[[], Frame]]]
 
 VIDEO_SUFFIXES = {".mp4", ".mov", ".avi", ".mkv", ".m4v", ".webm", ".mpg", ".mts", ".wmv"}
 TIMEOUT_MS = 5000
+MAX_BAD_FRAMES = 300
 
 
 def video_feed(source: Path | str | int) -> Feed:
@@ -39,7 +41,13 @@ def video_feed(source: Path | str | int) -> Feed:
         return Frame(cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB))
 
     try:
-        while capture.grab():
+        while _grabbed(capture):
             yield capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, decode
     finally:
         capture.release()
+
+
+def _grabbed(capture: cv2.VideoCapture) -> bool:
+    """A stream that is joined between key frames starts with some that can't be decoded."""
+    deadline = time.monotonic() + TIMEOUT_MS / 1000
+    return any(capture.grab() for _ in range(MAX_BAD_FRAMES) if time.monotonic() < deadline)

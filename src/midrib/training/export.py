@@ -17,6 +17,8 @@ from midrib.networks.bcnet.model import BCNet, MaskFeatures
 from midrib.networks.completion import Completion
 from midrib.networks.dreformer.model import DREFormer
 
+LARGE_KERNEL = 100_000
+
 
 def export(network: BCNet | DREFormer | Completion, card: Card, folder: Path) -> None:
     weights = {name: _halved(value) for name, value in network.state_dict().items()}
@@ -122,7 +124,18 @@ def _write(
     for node in program.model.graph.all_nodes():
         node.metadata_props.clear()  # stack traces, with the paths of this machine
     with replacing(path) as draft:
-        program.save(draft, external_data=False)
+        draft.write_bytes(_compacted(program.model_proto).SerializeToString())
+
+
+def _compacted(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Stores large kernels in half precision. ONNX Runtime widens them once, on loading."""
+    for tensor in model.graph.initializer:
+        values, name = onnx.numpy_helper.to_array(tensor), tensor.name
+        if values.dtype == "float32" and values.size >= LARGE_KERNEL and abs(values).max() < 6e4:
+            tensor.CopyFrom(onnx.numpy_helper.from_array(values.astype("float16"), f"{name}.half"))
+            widen = onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT)
+            model.graph.node.insert(0, widen)
+    return model
 
 
 def _halved(value: Tensor) -> Tensor:
