@@ -6,7 +6,7 @@ import numpy as np
 from midrib.core.arrays import Array, Points
 from midrib.core.camera import Camera, Plane
 
-UNDISTORTION_ROUNDS = 12
+MAX_ROUNDS, CLOSE_ENOUGH_PX = 100, 1e-3
 
 
 def matrix_of(camera: Camera) -> Array:
@@ -17,8 +17,11 @@ def rays(camera: Camera, pixels: Points) -> Array:
     """(count, 3): where each pixel's line of sight is at z = 1."""
     focal, ideal = np.array([camera.fx, camera.fy]), np.ones((len(pixels), 3))
     ideal[:, :2] = (pixels - (camera.cx, camera.cy)) / focal
-    for _ in range(UNDISTORTION_ROUNDS * any(camera.distortion)):
-        ideal[:, :2] += (pixels - project(camera, ideal)) / focal
+    for _ in range(MAX_ROUNDS * any(camera.distortion)):
+        errors = pixels - project(camera, ideal)
+        ideal[:, :2] += errors / focal
+        if np.abs(errors).max() < CLOSE_ENOUGH_PX:
+            break
     return ideal
 
 
