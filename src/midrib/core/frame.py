@@ -6,7 +6,10 @@ from enum import StrEnum
 from midrib.core.arrays import Array, Rgb
 from midrib.core.camera import Camera
 
-NO_READING = 0, 65535  # in a depth map
+
+def are_readings(depth: Array) -> Array:
+    """0 and 65535 mean that the camera measured nothing."""
+    return (depth > 0) & (depth < 65535)
 
 
 class Gauge(StrEnum):

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from midrib.core.arrays import Array, Points
-from midrib.core.frame import NO_READING
+from midrib.core.frame import are_readings
 from midrib.core.mask import Mask
 
 EDGE_SHARE, MIN_EDGE_PX = 0.05, 2  # of the leaf's girth: a rim whose readings mix with what's below
@@ -32,7 +32,7 @@ def fit_depth(depth: Array, mask: Mask, line: Points, focal_px: float) -> Depths
     """
     points = _inner_points(mask)
     readings = depth[points[:, 1], points[:, 0]].astype(float)
-    valid = (readings > NO_READING[0]) & (readings < NO_READING[1])
+    valid = are_readings(readings)
     if not valid.any() or valid.mean() < MIN_VALID_SHARE:
         return None
     terms, readings = _terms(points[valid], line), readings[valid]

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from midrib.core.errors import UnreadablePhoto
-from midrib.core.frame import NO_READING, Frame
+from midrib.core.frame import Frame, are_readings
 from midrib.geometry import affine
 
 SAMPLE_SIDE_PX = 512
@@ -40,10 +40,7 @@ def check_fit_for_machine(frame: Frame, found: list[str], has_leaves: bool) -> N
     """`found` are its warnings. An empty belt has no sharp edge, so blur needs leaves."""
     faults = [w for w in found if w.endswith("exposed") or (w == "blurred" and has_leaves)]
     if frame.depth is not None:
-        sample = frame.depth[::4, ::4]
-        has_readings = (
-            (sample > NO_READING[0]) & (sample < NO_READING[1])
-        ).mean() > MIN_DEPTH_SHARE
+        has_readings = are_readings(frame.depth[::4, ::4]).mean() > MIN_DEPTH_SHARE
         faults += ["without depth readings"] * (not has_readings)
     if faults:
         raise UnreadablePhoto(f"The frame is {' and '.join(faults)}.")
