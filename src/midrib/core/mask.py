@@ -5,9 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from midrib.core.arrays import Array, Points
+
+Box = tuple[int, int, int, int]  # left, top, width and height, as in COCO
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,15 +24,12 @@ class Mask:
     @classmethod
     def tight(cls, pixels: Array, x: int = 0, y: int = 0) -> Mask:
         """Trims the empty rows and columns around `pixels`."""
-        rows, columns = np.flatnonzero(pixels.any(1)), np.flatnonzero(pixels.any(0))
-        if not len(rows):
-            return cls(x, y, np.zeros((0, 0), bool))
-        crop = pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        return cls(x + int(columns[0]), y + int(rows[0]), crop.astype(bool, order="C"))
+        pixels = np.asarray(pixels, bool)
+        left, top, width, height = cv2.boundingRect(pixels.view(np.uint8))
+        return cls(x + left, y + top, pixels[top : top + height, left : left + width].copy())
 
     @property
-    def box(self) -> tuple[int, int, int, int]:
-        """Left, top, width and height, as in COCO."""
+    def box(self) -> Box:
         return self.x, self.y, self.pixels.shape[1], self.pixels.shape[0]
 
     @property
@@ -41,6 +41,12 @@ class Mask:
     @cached_property
     def area_px(self) -> int:
         return int(np.count_nonzero(self.pixels))
+
+    def padded(self) -> Array:
+        """The crop as 0 and 1, with an empty pixel all round."""
+        padded = np.zeros(np.add(self.pixels.shape, 2), np.uint8)
+        padded[1:-1, 1:-1] = self.pixels
+        return padded
 
     def within(self, x: int, y: int, width: int, height: int) -> Array:
         """The mask as seen through another box."""

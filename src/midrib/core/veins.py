@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from midrib.core.arrays import Array, Points
+from midrib.core.arrays import Array, Points, arc_of
 from midrib.core.mask import Mask
 
 # Fractions of the midrib, from base to tip, whose places the vein model predicts.
@@ -31,8 +31,7 @@ class Midrib:
     @cached_property
     def arc_px(self) -> Array:
         """Each point's distance from the base, along the line."""
-        steps = np.linalg.norm(np.diff(self.points, axis=0), axis=1)
-        return np.concatenate([[0.0], steps.cumsum()])
+        return arc_of(self.points)
 
     @property
     def length_px(self) -> float:

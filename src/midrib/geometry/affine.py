@@ -1,10 +1,12 @@
 """Affine maps of the plane, as 3x3 matrices that compose with `@`."""
 
+from math import ceil, floor
+
 import cv2
 import numpy as np
 
 from midrib.core.arrays import Array, Points
-from midrib.core.mask import Mask
+from midrib.core.mask import Box, Mask
 
 
 def shift(x: float, y: float) -> Array:
@@ -34,6 +36,28 @@ def magnification(matrix: Array) -> float:
     return float(np.sqrt(abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0])))
 
 
+def inverse(matrix: Array) -> Array:
+    """Several times quicker than NumPy's, at this size."""
+    return cv2.invert(matrix)[1]
+
+
+def covered(matrix: Array, box: Box, limit: tuple[int, ...]) -> Box:
+    """The box that holds a moved one and a margin, inside an image of size `limit`. Never empty."""
+    x, y, width, height = box
+    spans = []
+    for (a, b, c), end in zip(matrix.tolist(), limit, strict=False):
+        reach = [a * u + b * v + c for u in (x - 1, x + width) for v in (y - 1, y + height)]
+        start = min(max(floor(min(reach)) - 1, 0), end - 1)
+        spans.append((start, max(min(ceil(max(reach)) + 2, end) - start, 1)))
+    (left, width), (top, height) = spans
+    return left, top, width, height
+
+
+def between(size: tuple[int, ...], other: tuple[int, ...]) -> Array:
+    """The map from an image's pixels to those of a resized copy."""
+    return shift(-0.5, -0.5) @ scale(other[0] / size[0], other[1] / size[1]) @ shift(0.5, 0.5)
+
+
 def warp(
     image: Array,
     matrix: Array,
@@ -49,12 +73,8 @@ def warp_smoothly(
     image: Array, matrix: Array, size: tuple[int, int], border: int = cv2.BORDER_CONSTANT
 ) -> Array:
     """Like `warp`, but averages when it shrinks, and reads only the part that it needs."""
-    corners = np.array([[-1, -1], [size[0], -1], [-1, size[1]], size])
-    needed = apply(np.linalg.inv(matrix), corners)
-    limit = np.array(image.shape[1::-1])
-    left, top = np.clip(np.floor(needed.min(0)).astype(int) - 1, 0, limit - 1)
-    right, bottom = np.clip(np.ceil(needed.max(0)).astype(int) + 2, (left + 1, top + 1), limit)
-    image, matrix = image[top:bottom, left:right], matrix @ shift(left, top)
+    left, top, width, height = covered(inverse(matrix), (0, 0, *size), image.shape[1::-1])
+    image, matrix = image[top : top + height, left : left + width], matrix @ shift(left, top)
     while magnification(matrix) < 0.6 and min(image.shape[:2]) >= 2:
         height, width = image.shape[0] // 2, image.shape[1] // 2
         even = image[: 2 * height, : 2 * width]
@@ -65,8 +85,8 @@ def warp_smoothly(
 
 def warp_mask(mask: Mask, matrix: Array, size: tuple[int, int]) -> Array:
     """The share, 0 to 1, of each output pixel that the moved mask covers."""
-    padded = np.pad(mask.pixels, 1).view(np.uint8) * np.uint8(255)
-    return warp_smoothly(padded, matrix @ shift(mask.x - 1, mask.y - 1), size) / np.float32(255)
+    levels = mask.padded() * np.uint8(255)
+    return warp_smoothly(levels, matrix @ shift(mask.x - 1, mask.y - 1), size) / np.float32(255)
 
 
 def resize(image: Array, size: tuple[int, int]) -> Array:

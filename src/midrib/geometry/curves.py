@@ -1,5 +1,8 @@
 """Smooth curves through scattered points."""
 
+from math import hypot
+
+import cv2
 import numpy as np
 
 from midrib.core.arrays import Array, Points
@@ -26,10 +29,15 @@ def fit_between(
     penalty, trust = STIFFNESS * np.diag(np.arange(degree - 1) + 0.1), np.ones(len(points))
     for _ in range(ROBUST_ROUNDS):
         weighted = design.T * (weights * trust)
-        shape = np.linalg.solve(weighted @ design + penalty, weighted @ aside)
+        shape = solved(weighted @ design + penalty, weighted @ aside)
         trust = 1 / (1 + ((aside - design @ shape) / OUTLIER_SCALE) ** 2)
     t = np.linspace(0, 1, count)
     return np.asarray(start + t[:, None] * chord + (basis(t) @ shape)[:, None] * normal)
+
+
+def solved(matrix: Array, vector: Array) -> Array:
+    """For a small system, several times quicker than NumPy."""
+    return cv2.solve(matrix, vector[:, None])[1][:, 0]
 
 
 def ribbon(line: Points, start_width: float, end_width: float) -> Points:
@@ -48,4 +56,4 @@ def principal_axis(points: Points) -> Array:
 
 
 def unit(vector: Array) -> Array:
-    return np.asarray(vector / (np.linalg.norm(vector) + 1e-12))
+    return vector / (hypot(*vector.tolist()) + 1e-12)

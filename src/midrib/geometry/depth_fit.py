@@ -8,6 +8,7 @@ import numpy as np
 from midrib.core.arrays import Array, Points
 from midrib.core.frame import are_readings
 from midrib.core.mask import Mask
+from midrib.geometry.curves import solved
 
 EDGE_SHARE, MIN_EDGE_PX = 0.05, 2  # of the leaf's girth: a rim whose readings mix with what's below
 MAX_READINGS = 400
@@ -18,9 +19,7 @@ MAX_SCATTER = 0.08  # of the leaf's length: with more, the readings show no surf
 MIN_SCATTER = 0.003
 STIFFENINGS = 1000, 100, 10, 1, 1  # in each round; a stiff start can't bend to outliers
 OUTLIER_SCATTERS = 4.0
-STIFFNESS = (
-    np.diag([1e-6, 1e-6, 1e-6, 1, 1, 3, 1, 10, 30, 30]) * 1e-4
-)  # against each term of `_terms`
+STIFFNESS = 1e-4 * np.diag([1e-6, 1e-6, 1e-6, 1, 1, 3, 1, 10, 30, 30])  # against each term
 
 Depths = Callable[[Points], Array]
 
@@ -35,7 +34,8 @@ def fit_depth(depth: Array, mask: Mask, line: Points, focal_px: float) -> Depths
     valid = are_readings(readings)
     if not valid.any() or valid.mean() < MIN_VALID_SHARE:
         return None
-    terms, readings = _terms(points[valid], line), readings[valid]
+    terms_at = _terms_along(line)
+    terms, readings = terms_at(points[valid]), readings[valid]
     middle, angle = (
         np.sort(readings)[len(readings) // 2],
         np.linalg.norm(line[-1] - line[0]) / focal_px,
@@ -46,7 +46,7 @@ def fit_depth(depth: Array, mask: Mask, line: Points, focal_px: float) -> Depths
     for stiffening in STIFFENINGS:
         weighted = terms.T * (weights / (weights.sum() + 1e-9))
         normal = weighted @ terms + stiffening * STIFFNESS
-        shape = np.linalg.solve(normal, weighted @ heights)
+        shape = solved(normal, weighted @ heights)
         errors = np.abs(heights - terms @ shape)
         scatter = max(1.48 * float(np.sort(errors)[len(errors) // 2]), MIN_SCATTER)
         weights = np.maximum(1 - (errors / (OUTLIER_SCATTERS * scatter)) ** 2, 0) ** 2
@@ -54,21 +54,26 @@ def fit_depth(depth: Array, mask: Mask, line: Points, focal_px: float) -> Depths
     fewest = min((along < -1 / 6).sum(), (along > 1 / 6).sum())
     if scatter > MAX_SCATTER or fewest < MIN_READINGS_AT_EACH_END:
         return None
-    return lambda pixels: middle / (1 + angle * (_terms(pixels, line) @ shape))
+    return lambda pixels: middle / (1 + angle * (terms_at(pixels) @ shape))
 
 
 def _inner_points(mask: Mask) -> Array:
-    inset = cv2.distanceTransform(np.pad(mask.pixels, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    inset = cv2.distanceTransform(mask.padded(), cv2.DIST_L2, 3)[1:-1, 1:-1]
     rim_px = min(max(MIN_EDGE_PX, EDGE_SHARE * np.sqrt(mask.area_px)), inset.max() / 2)
     step = int(np.ceil(np.sqrt(mask.area_px / MAX_READINGS)))
     return np.argwhere(inset[::step, ::step] > rim_px)[:, ::-1] * step + (mask.x, mask.y)
 
 
-def _terms(pixels: Points, line: Points) -> Array:
-    chord = complex(*line[-1] - line[0])
-    own, spine = (((p - line[0]) @ (1, 1j)) / chord - 0.5 for p in (pixels, line))
-    t, s = own.real, own.imag
-    fold = np.abs(s - np.interp(t, spine.real, spine.imag))
-    return np.array(
-        [np.ones(len(t)), t, s, t * t, fold, s * s, t * s, t * fold, t * t * t, t * s * s]
-    ).T
+def _terms_along(line: Points) -> Callable[[Points], Array]:
+    """The sheet's terms at given pixels, in leaf lengths along the line and across it."""
+    chord = line[-1] - line[0]
+    axes = np.array([chord, chord[::-1] * (-1, 1)]) / (chord @ chord)
+    middle = (line[0] + line[-1]) / 2
+    spine = axes @ (line - middle).T
+
+    def terms(pixels: Points) -> Array:
+        t, s = axes @ (pixels - middle).T
+        fold, tt, ss = np.abs(s - np.interp(t, *spine)), t * t, s * s
+        return np.array([np.ones(len(t)), t, s, tt, fold, ss, t * s, t * fold, t * tt, t * ss]).T
+
+    return terms

@@ -15,7 +15,7 @@ def outlines(mask: Mask) -> list[Points]:
     if not mask.area_px:
         return []
     zoom = ENLARGEMENT if min(mask.pixels.shape) < 256 else 2
-    fine = cv2.resize(np.pad(mask.pixels, 1).view(np.uint8) * 255, None, fx=zoom, fy=zoom) > 120
+    fine = cv2.resize(mask.padded() * 255, None, fx=zoom, fy=zoom) > 120
     contours, (tree,) = cv2.findContours(fine.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
     width_px = 4 * mask.area_px * zoom / sum(map(len, contours))
     tolerance = zoom * max(TOLERANCE_PX, TOLERANCE_OF_WIDTH * width_px)

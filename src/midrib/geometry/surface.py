@@ -7,13 +7,14 @@ from functools import partial
 import cv2
 import numpy as np
 
-from midrib.core.arrays import Array, Points
+from midrib.core.arrays import Array, Points, arc_of
 from midrib.core.frame import Frame
 from midrib.core.mask import Mask
 from midrib.geometry import masks, projection
 from midrib.geometry.depth_fit import fit_depth
 
 AREA_SAMPLES = 60
+PIXEL_CORNERS = np.array([[0, 0], [0, 1], [1, 0]])[:, None]
 
 
 @dataclass(frozen=True)
@@ -23,19 +24,16 @@ class Surface:
 
     def arc_mm(self, line: Points) -> Array:
         """Each point's distance from the first, along the line."""
-        return np.r_[0, np.linalg.norm(np.diff(self.lift(line), axis=0), axis=1).cumsum()]
-
-    def patches(self, mask: Mask) -> Array:
-        """For a sample of a mask's pixels: each one's normal, as long as its area in mm²."""
-        points = masks.sample_of(mask, AREA_SAMPLES)
-        steps = np.array([[0, 0], [0, 1], [1, 0]])[:, None]
-        here, below, beside = self.lift((points + steps).reshape(-1, 2)).reshape(3, -1, 3)
-        return np.cross(below - here, beside - here)  # towards the camera
+        return arc_of(self.lift(line))
 
     def area_mm2(self, mask: Mask) -> float:
         if not mask.area_px:
             return 0.0
-        return float(np.linalg.norm(self.patches(mask), axis=1).mean()) * mask.area_px
+        corners = masks.sample_of(mask, AREA_SAMPLES) + PIXEL_CORNERS
+        here, below, beside = self.lift(corners.reshape(-1, 2)).reshape(3, -1, 3)
+        down, across = below - here, beside - here
+        squares = np.vecdot(down, down) * np.vecdot(across, across) - np.vecdot(down, across) ** 2
+        return float(np.sqrt(squares.clip(0)).mean()) * mask.area_px
 
 
 def surface_of(frame: Frame, mask: Mask, line: Points) -> Surface | None:

@@ -14,24 +14,26 @@ LANDMARK_WEIGHT_PX = 15  # an inner landmark counts as this many main-vein pixel
 
 def read_midrib(main: Array, heatmaps: Array, view: Array) -> tuple[Midrib | None, float]:
     """The midrib in the photo, and the confidence that its base and tip are not swapped."""
-    to_photo, stride = np.linalg.inv(view), len(main) / heatmaps.shape[1]
-    landmarks = np.array([_peak(heatmap) for heatmap in heatmaps])
+    to_photo, stride = affine.inverse(view), len(main) / heatmaps.shape[1]
+    landmarks = _peaks(heatmaps)
     marks = affine.apply(to_photo, (landmarks + 0.5) * stride - 0.5)
 
-    likely = main > MIN_MAIN_CHANCE
-    pixels = affine.apply(to_photo, np.argwhere(likely)[:, ::-1])
-    weights = np.r_[main[likely] ** 2, np.full(len(marks) - 2, LANDMARK_WEIGHT_PX)]
+    likely = np.flatnonzero(main > MIN_MAIN_CHANCE)
+    pixels = affine.apply(to_photo, np.transpose(np.divmod(likely, len(main))[::-1]))
+    weights = np.concatenate([main.take(likely) ** 2, [LANDMARK_WEIGHT_PX] * (len(marks) - 2)])
     midrib = trace(marks[0], marks[-1], np.vstack([pixels, marks[1:-1]]), weights)
     return midrib, _direction(heatmaps, landmarks)
 
 
-def _peak(heatmap: Array) -> Array:
-    """The centre of mass around the highest cell, as x and y."""
-    peak = np.unravel_index(heatmap.argmax(), heatmap.shape)
-    top, left = (max(int(index) - PEAK_RADIUS_CELLS, 0) for index in peak)
-    near = heatmap[top : peak[0] + PEAK_RADIUS_CELLS + 1, left : peak[1] + PEAK_RADIUS_CELLS + 1]
-    x, y = (near.sum(axis) @ np.arange(near.shape[1 - axis]) / near.sum() for axis in (0, 1))
-    return np.array([left + x, top + y])
+def _peaks(heatmaps: Array) -> Points:
+    """The centre of mass around each one's highest cell."""
+    count, side, _ = heatmaps.shape
+    highest = np.divmod(heatmaps.reshape(count, -1).argmax(1), side)
+    cells = np.arange(side)
+    rows, columns = (np.abs(cells - index[:, None]) <= PEAK_RADIUS_CELLS for index in highest)
+    near = heatmaps * (rows[:, :, None] & columns[:, None])
+    across, down = near.sum(1), near.sum(2)
+    return np.transpose([across @ cells, down @ cells]) / across.sum(1, keepdims=True)
 
 
 def _direction(heatmaps: Array, landmarks: Points) -> float:

@@ -4,6 +4,7 @@ from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from midrib.core.arrays import Array
@@ -89,5 +90,6 @@ class VeinModel:
 def leaf_crop(frame: Frame, blade: Mask, view: Array, side_px: int) -> Array:
     """RGB, and the leaf's mask."""
     size = (side_px, side_px)
-    mask = (affine.warp_mask(blade, view, size) > 0.5) * np.uint8(255)
-    return np.dstack([affine.warp_smoothly(frame.pixels, view, size), mask])
+    crop = cv2.cvtColor(affine.warp_smoothly(frame.pixels, view, size), cv2.COLOR_RGB2RGBA)
+    crop[..., 3] = (affine.warp_mask(blade, view, size) > 0.5) * np.uint8(255)
+    return crop

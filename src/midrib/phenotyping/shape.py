@@ -20,7 +20,7 @@ class Shape:
 
 
 def shape_of(mask: Mask) -> Shape:
-    padded = cv2.copyMakeBorder(mask.pixels.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    padded = mask.padded()
     moments, corner = cv2.moments(padded, binaryImage=True), (mask.x - 1, mask.y - 1)
     centre = np.array([moments["m10"], moments["m01"]]) / mask.area_px + corner
     spread = complex(moments["mu20"] - moments["mu02"], 2 * moments["mu11"])

@@ -35,6 +35,15 @@ class Site:
     growing_points: Points
 
 
+@dataclass(frozen=True)
+class _Sweep:
+    """A cut, the lines in the photo that must be clear for it, and its blade's direction there."""
+
+    cut: Cut
+    lines: list[Points]
+    along: Array
+
+
 def fit_blade(site: Site, rules: CutRules) -> Cut | Skip:
     """The cut that was asked for or, if allowed, the nearest clear one."""
     offset = site.frame.camera.keep_offset if site.frame.camera else 0
@@ -53,32 +62,38 @@ def _attempt(site: Site, rules: CutRules, keep: float) -> Cut | Skip:
     chord = cuts.chord_at(site.midrib, keep, surface)
     cut = cuts.place_cut(site.leaf, chord, keep, site.midrib.length_px)
     point, ends = chord[1], np.array(cut.blade)
-    swept, along = [_line(ends)], unit(ends[0] - ends[1])
+    sweep = _Sweep(cut, [_line(ends)], unit(ends[0] - ends[1]))
     if surface:
-        # On a leaf that is both pitched and rolled, the true blade looks askew in the photo.
         pose = pose_on(surface, chord, ends)
-        along = unit(np.subtract(*_in_photo(surface, pose, 1, 0)))
-        reach_px = np.array([masks.reach_px(site.leaf, point, side * along) for side in (1, -1)])
-        margins_px = (reach_px + cuts.BLADE_MARGIN * site.midrib.length_px) * (1, -1)
-        swept.append(_line(point + margins_px[:, None] * along))
-        if rules.blade_mm:
-            half_px = np.linalg.norm(
-                _in_photo(surface, pose, rules.blade_mm / 2, 0) - point, axis=1
-            )
-            if (half_px < reach_px).any():
-                return Skip(Reason.BLADE_TOO_SHORT)
-            one, other = point + (half_px * (1, -1))[:, None] * unit(ends[0] - ends[1])
-            cut = replace(cut, blade=(cuts.as_point(one), cuts.as_point(other)))
-            half_mm, shifts = rules.blade_mm / 2 + rules.margin_mm, np.linspace(-1, 1, 5)
-            swept = [_line(_in_photo(surface, pose, half_mm, s * rules.margin_mm)) for s in shifts]
-            if np.min(swept) < 0 or (np.max(swept, (0, 1)) > site.frame.size).any():
-                return Skip(Reason.OUT_OF_FRAME)
+        if isinstance(in_space := _in_space(site, surface, pose, rules, sweep), Skip):
+            return in_space
+        sweep, cut = in_space, in_space.cut
         if camera and site.frame.gauge is not Gauge.SCALE:
             robot = for_robot(pose, camera) if camera.camera_to_robot is not None else None
             cut = replace(cut, camera=pose, robot=robot)
-    if _is_blocked(site, point, np.array(swept), float(np.linalg.norm(ends[0] - ends[1]))):
+    if _is_blocked(site, point, np.array(sweep.lines), float(np.linalg.norm(ends[0] - ends[1]))):
         return Skip(Reason.BLADE_BLOCKED)
-    return cuts.with_removal(cut, site.leaf, along, surface)
+    return cuts.with_removal(cut, site.leaf, sweep.along, surface)
+
+
+def _in_space(
+    site: Site, surface: Surface, pose: Pose, rules: CutRules, flat: _Sweep
+) -> _Sweep | Skip:
+    """On a leaf that is both pitched and rolled, the true blade looks askew in the photo."""
+    point, along = np.array(flat.cut.point), unit(np.subtract(*_in_photo(surface, pose, 1, 0)))
+    reach_px = np.array([masks.reach_px(site.leaf, point, side * along) for side in (1, -1)])
+    if not rules.blade_mm:
+        margins_px = (reach_px + cuts.BLADE_MARGIN * site.midrib.length_px) * (1, -1)
+        return _Sweep(flat.cut, [*flat.lines, _line(point + margins_px[:, None] * along)], along)
+    half_px = np.linalg.norm(_in_photo(surface, pose, rules.blade_mm / 2, 0) - point, axis=1)
+    if (half_px < reach_px).any():
+        return Skip(Reason.BLADE_TOO_SHORT)
+    half_mm, shifts = rules.blade_mm / 2 + rules.margin_mm, np.linspace(-1, 1, 5)
+    lines = [_line(_in_photo(surface, pose, half_mm, s * rules.margin_mm)) for s in shifts]
+    if np.min(lines) < 0 or (np.max(lines, (0, 1)) > site.frame.size).any():
+        return Skip(Reason.OUT_OF_FRAME)
+    one, other = point + (half_px * (1, -1))[:, None] * flat.along
+    return _Sweep(replace(flat.cut, blade=(cuts.as_point(one), cuts.as_point(other))), lines, along)
 
 
 def _in_photo(surface: Surface, pose: Pose, half_mm: float, to_tip_mm: float) -> Points:

@@ -30,21 +30,16 @@ class Overlay:
         zoom = float(np.clip(max(frame.size), *LONG_SIDE_PX)) / max(frame.size)
         self._size = max(1, round(frame.size[0] * zoom)), max(1, round(frame.size[1] * zoom))
         self.pixels: Rgb = affine.resize(frame.pixels, self._size)
-        stretch = affine.scale(*np.divide(self._size, frame.size))
-        self._view = affine.shift(-0.5, -0.5) @ stretch @ affine.shift(0.5, 0.5)
+        self._view = affine.between(frame.size, self._size)
         self._pen = max(self._size) / LONG_SIDE_PX[0]
 
     def region(self, mask: Mask, colour: Colour, opacity: float, outlined: bool = True) -> None:
-        x, y, width, height = mask.box
-        corners = affine.apply(self._view, np.array([[x - 1, y - 1], [x + width, y + height]]))
-        (left, top), (right, bottom) = np.clip(corners + [[0], [1]], 0, self._size).astype(int)  # noqa: RUF005
-        if not mask.pixels.size or left == right or top == bottom:
-            return
-        view = affine.shift(-left, -top) @ self._view
-        cover = affine.warp_mask(mask, view, (right - left, bottom - top))
-        under = self.pixels[top:bottom, left:right]
-        paint = cv2.add(np.zeros_like(under), (*colour, 0))
-        under[:] = cv2.blendLinear(paint, under, cover * opacity, 1 - cover * opacity)
+        left, top, width, height = affine.covered(self._view, mask.box, self._size)
+        cover = affine.warp_mask(mask, affine.shift(-left, -top) @ self._view, (width, height))
+        under = self.pixels[top : top + height, left : left + width]
+        if opacity:
+            paint, share = cv2.add(np.zeros_like(under), (*colour, 0)), cover * opacity
+            under[:] = cv2.blendLinear(paint, under, share, 1 - share)
         if outlined:
             solid = (cover > 0.5).view(np.uint8)
             contours, _ = cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)

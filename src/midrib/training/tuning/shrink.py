@@ -22,7 +22,7 @@ def shrunk(photo: LabelledPhoto, factor: float, path: Path) -> LabelledPhoto:
         return photo
     size = max(1, round(photo.size[0] * factor)), max(1, round(photo.size[1] * factor))
     factors = np.divide(size, photo.size)
-    view = affine.shift(-0.5, -0.5) @ affine.scale(*factors) @ affine.shift(0.5, 0.5)
+    view = affine.between(photo.size, size)
     if not path.exists():
         with replacing(path) as draft:
             Image.fromarray(affine.resize(photo.pixels(), size)).save(draft, "JPEG", quality=97)
