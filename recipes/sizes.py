@@ -5,7 +5,13 @@ from midrib.networks.bcnet import sam_encoder
 from midrib.networks.bcnet.config import BCNetConfig
 
 SIZES = {
-    "fast": (BCNetConfig(), Preprocessing(view="frame", side_px=448, leaf_px=(70, 170)), None),
+    "fast": (
+        BCNetConfig(),
+        Preprocessing(
+            view="frame", side_px=448, leaf_px=(60, 170), tolerated_zoom=1.5, careful_px=120
+        ),
+        None,
+    ),
     "thorough": (
         BCNetConfig(sam_encoder.NAME),
         Preprocessing(

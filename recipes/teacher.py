@@ -39,7 +39,7 @@ class Teacher:
         for prompt, pixels, quality in zip(prompts, masks, found.iou_scores[0], strict=True):
             mask = Mask.tight(without_specks(pixels[0].numpy(), MIN_PIECE_SHARE))
             x, y, width, height = mask.box
-            (agreement,) = boxes.overlaps(prompt, np.array([[x, y, x + width, y + height]]))
+            (agreement,) = boxes.overlaps(prompt[None], np.array([[x, y, x + width, y + height]]))
             doubtful = quality < MIN_QUALITY or agreement < MIN_BOX_AGREEMENT
             label = coco.annotation(mask, coco.LEAF["id"], *photo.size)
             labels.append(label | {"iscrowd": int(doubtful)})

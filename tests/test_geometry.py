@@ -78,12 +78,30 @@ def test_specks_go_but_both_halves_of_a_crossed_leaf_stay():
 
 
 @given(st.integers(0, 1000), st.floats(0.3, 0.8))
-def test_clusters_equal_plain_greedy_suppression(seed, overlap):
+def test_survivors_and_their_likes_equal_plain_greedy_suppression(seed, overlap):
     rng = np.random.default_rng(seed)
     corners, ranks = rng.uniform(0, 30, (80, 2)), rng.random(80)
     found = np.c_[corners, corners + rng.uniform(10, 40, (80, 2))]
     kept = []
     for index in np.argsort(-ranks):
-        if ranks[index] >= 0.2 and not (boxes.overlaps(found[index], found[kept]) >= overlap).any():
+        if (
+            ranks[index] >= 0.2
+            and not (boxes.overlaps(found[[index]], found[kept]) >= overlap).any()
+        ):
             kept.append(index)
-    assert [leader for leader, _ in boxes.clusters(found, ranks, 0.2, overlap)] == kept
+    assert boxes.survivors(found, ranks, 0.2, overlap).tolist() == kept
+    every = np.array([boxes.overlaps(box[None], found) for box in found[kept]])
+    pairs = np.transpose(boxes.alike(found[kept], found, overlap))
+    assert sorted(pairs.tolist()) == np.argwhere(every >= overlap).tolist()
+
+
+@given(angles, st.floats(0.2, 5), st.integers(-60, 90), st.integers(-60, 90))
+def test_the_covered_box_holds_every_moved_pixel_that_is_in_the_image(angle, zoom, x, y):
+    matrix = affine.shift(x, y) @ affine.turn(angle) @ affine.scale(zoom, zoom)
+    mask = Mask(3, 5, np.ones((7, 12), bool))
+    left, top, width, height = affine.covered(matrix, mask.box, (50, 40))
+    assert 0 <= left < left + width <= 50
+    assert 0 <= top < top + height <= 40
+    moved = affine.warp_mask(mask, matrix, (50, 40))
+    moved[top : top + height, left : left + width] = 0
+    assert moved.max() < 0.5

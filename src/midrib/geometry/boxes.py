@@ -1,7 +1,6 @@
 """Corner boxes: rows of left, top, right, bottom."""
 
-from collections.abc import Iterator
-
+import cv2
 import numpy as np
 
 from midrib.core.arrays import Array
@@ -12,31 +11,35 @@ def areas(boxes: Array) -> Array:
     return (boxes[:, 2] - boxes[:, 0]) * (boxes[:, 3] - boxes[:, 1])
 
 
-def overlaps(box: Array, others: Array) -> Array:
-    """The IoU of one box with each of the others."""
-    left, top, right, bottom = others.T
-    shared = np.maximum(np.minimum(right, box[2]) - np.maximum(left, box[0]), 0)
-    shared *= np.maximum(np.minimum(bottom, box[3]) - np.maximum(top, box[1]), 0)
-    return shared / (areas(others) + areas(box[None]) - shared + 1e-9)
+def overlaps(boxes: Array, others: Array) -> Array:
+    """The IoU of each pair of rows."""
+    left, top = np.maximum(boxes[:, :2], others[:, :2]).T
+    right, bottom = np.minimum(boxes[:, 2:], others[:, 2:]).T
+    shared = np.maximum(right - left, 0) * np.maximum(bottom - top, 0)
+    return shared / (areas(boxes) + areas(others) - shared + 1e-9)
 
 
-def clusters(
-    boxes: Array, ranks: Array, min_rank: float, min_overlap: float
-) -> Iterator[tuple[int, Array]]:
-    """Greedy non-maximum suppression, best first: each survivor, with all that overlap it so."""
-    order = np.argsort(boxes[:, 0])
-    boxes, ranks = np.asfortranarray(boxes[order]), ranks[order]
+def survivors(boxes: Array, ranks: Array, min_rank: float, max_overlap: float) -> Array:
+    """The indices that greedy non-maximum suppression keeps, best first."""
+    (likely,) = np.nonzero(ranks >= min_rank)
+    rectangles = np.c_[boxes[likely, :2], boxes[likely, 2:] - boxes[likely, :2]]
+    kept = cv2.dnn.NMSBoxes(rectangles, ranks[likely], 0, max_overlap)  # type: ignore[arg-type]
+    return likely[np.asarray(kept, int)]
+
+
+def alike(boxes: Array, others: Array, min_overlap: float) -> tuple[Array, Array]:
+    """The indices, into each, of all pairs with this IoU or more."""
+    order = np.argsort(others[:, 0])
     # Boxes that overlap this much have left edges this close, so a narrow band holds them all.
-    slack = (boxes[:, 2] - boxes[:, 0]) * (1 / min_overlap - 1)
-    starts = np.searchsorted(boxes[:, 0], boxes[:, 0] - slack, "left")
-    stops = np.searchsorted(boxes[:, 0], boxes[:, 0] + slack, "right")
-    waiting = ranks >= min_rank
-    for index in np.argsort(-ranks, kind="stable")[: waiting.sum()].tolist():
-        if waiting[index]:
-            band = boxes[starts[index] : stops[index]]
-            members = starts[index] + np.flatnonzero(overlaps(boxes[index], band) >= min_overlap)
-            waiting[members] = False
-            yield int(order[index]), order[members]
+    slack, rise = (boxes[:, 2:] - boxes[:, :2]).T * (1 / min_overlap - 1)
+    starts = np.searchsorted(others[order, 0], boxes[:, 0] - slack, "left")
+    counts = np.searchsorted(others[order, 0], boxes[:, 0] + slack, "right") - starts
+    own = np.repeat(np.arange(len(boxes)), counts)
+    other = order[np.arange(len(own)) + (starts + counts - counts.cumsum())[own]]
+    near = np.abs(boxes[:, 1][own] - others[:, 1][other]) <= rise[own]
+    own, other = own[near], other[near]
+    close = overlaps(boxes[own], others[other]) >= min_overlap
+    return own[close], other[close]
 
 
 def moved(boxes: Array, matrix: Array) -> Array:

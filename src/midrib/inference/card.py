@@ -18,6 +18,8 @@ class Preprocessing(BaseModel, extra="forbid"):
     view: Literal["frame", "leaf"]  # whole photos, or a crop of each leaf
     side_px: int  # of a leaf's crop, or of a photo at the first look
     leaf_px: tuple[float, float] | None = None  # the sizes at which leaves are seen best
+    tolerated_zoom: float = 1.0  # leaves that need no more enlarging than this get no new look
+    careful_px: float = 0  # a box that is smaller in its look gets one run of the mask head
     more_looks: list[tuple[float, bool]] = []  # each a relative zoom, and whether it is mirrored
     helper_looks: list[tuple[float, bool]] = []  # the same, for the card's helper
     score_power: float = 1.0  # moves the scores, so that the default minimum suits this model

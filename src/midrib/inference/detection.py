@@ -42,18 +42,15 @@ class Survey:
         source = np.repeat(np.arange(len(self.looks)), [len(look.scores) for look in self.looks])
         trust = self.trust(found)
         say = ranks**2 * trust[np.arange(len(found)), source]
-        pooled = []
-        for leader, voters in boxes.clusters(
-            found, ranks, min_score * CENTRAL_RANK, SAME_BOX_OVERLAP
-        ):
-            best_of_look, votes = np.zeros(len(self.looks)), say[voters] + 1e-12
-            np.maximum.at(best_of_look, source[voters], scores[voters])
-            mean = best_of_look @ trust[leader] / trust[leader].sum()
-            score = min(mean, ranks[leader] / CENTRAL_RANK)
-            if score >= min_score:
-                pooled.append([*(votes @ found[voters] / votes.sum()), score])
-        table = np.reshape(pooled, (-1, 5))
-        return table[:, :4], table[:, 4]
+        leaders = boxes.survivors(found, ranks, min_score * CENTRAL_RANK, SAME_BOX_OVERLAP)
+        leaf, voters = boxes.alike(found[leaders], found, SAME_BOX_OVERLAP)
+        votes, best = say[voters] + 1e-12, np.zeros_like(trust[leaders])
+        np.maximum.at(best, (leaf, source[voters]), scores[voters])
+        mean = (best * trust[leaders]).sum(1) / trust[leaders].sum(1)
+        score = np.minimum(mean, ranks[leaders] / CENTRAL_RANK)
+        sums = np.transpose([np.bincount(leaf, votes * edges) for edges in found[voters].T])
+        pooled = sums / np.bincount(leaf, votes)[:, None]
+        return pooled[score >= min_score], score[score >= min_score]
 
 
 def survey(
@@ -91,8 +88,10 @@ def survey(
 
 def _correction(look: Look, wanted: Preprocessing) -> float:
     """The factor that would bring the typical leaf, by area, into the model's best range."""
-    sure, _ = Survey([look]).pool(SURE_SCORE)
+    ranks = np.minimum(look.scores, look.ranks / CENTRAL_RANK)
+    sure = look.boxes[boxes.survivors(look.boxes, ranks, SURE_SCORE, SAME_BOX_OVERLAP)]
     if not len(sure) or not wanted.leaf_px:
         return 1.0 if len(sure) else CLOSER_IF_EMPTY
     typical = boxes.typical_side_px(boxes.areas(sure * look.zoom))
-    return float(np.clip(typical, *wanted.leaf_px) / typical)
+    factor = float(np.clip(typical, *wanted.leaf_px) / typical)
+    return 1.0 if 1 <= factor <= wanted.tolerated_zoom else factor

@@ -17,13 +17,10 @@ SURE = 0.01
 def sharpened(chances: Array, window: Array, photo: Rgb) -> Array:
     """Log odds on a finer grid: near the outline, a pixel joins the side that it resembles."""
     cells = len(chances)
-    factor = int(np.clip((window[2:] - window[:2]).max() / cells, 2, MAX_ENLARGEMENT))
+    factor = int(min((window[2:] - window[:2]).max() / cells, MAX_ENLARGEMENT))
     size = (cells * factor,) * 2
-    # A cubic step, so that the outline of a large leaf has no straight facets.
     smooth = cv2.resize(chances, size, interpolation=cv2.INTER_CUBIC).clip(SURE, 1 - SURE)
     odds = cv2.log(smooth / (1 - smooth))
-    if factor < MIN_ENLARGEMENT:
-        return odds
     view = box_to_grid(window, size[0])
     colours = affine.warp_smoothly(photo, view, size, cv2.BORDER_REPLICATE).astype(np.float32)
     coarse = cv2.resize(colours, (cells, cells), interpolation=cv2.INTER_AREA)

@@ -50,7 +50,8 @@ class LeafModel:
 
     def _candidates(self, survey: detection.Survey, min_score: float) -> list[Candidate]:
         """A weak box never makes a sure leaf, so by default the mask head is spared it."""
-        power, sure = self.card.preprocessing.score_power, defaults.MIN_SCORE
+        wanted, sure = self.card.preprocessing, defaults.MIN_SCORE
+        power = wanted.score_power
         boxes, scores = survey.pool(min(min_score, sure) ** (1 / power))
         weak = are_weak(boxes, scores, sure ** (1 / power))
         candidates = []
@@ -58,6 +59,6 @@ class LeafModel:
             indices = np.flatnonzero(chosen)
             for start in range(0, len(indices), REGIONS_PER_RUN):
                 run = indices[start : start + REGIONS_PER_RUN]
-                for found in segment(survey, boxes[run], scores[run]):
+                for found in segment(survey, boxes[run], scores[run], wanted.careful_px):
                     candidates.append(replace(found, score=min(found.score**power, ceiling)))
         return candidates

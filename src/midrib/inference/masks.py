@@ -12,10 +12,8 @@ from midrib.core.arrays import Array
 from midrib.core.frame import Frame
 from midrib.core.leaf import Leaf
 from midrib.core.mask import Mask
-from midrib.geometry import affine
 from midrib.geometry.masks import without_specks
-from midrib.geometry.windows import box_to_grid
-from midrib.inference.edges import sharpened
+from midrib.inference.edges import MIN_ENLARGEMENT, sharpened
 
 MIN_PIECE_SHARE = 0.08  # of a leaf's largest piece
 MIN_AREA_PX = 9
@@ -29,7 +27,7 @@ FREE, CLAIMED, TAKEN = range(3)  # a doubtful leaf only claims its pixels
 
 @dataclass(frozen=True)
 class Candidate:
-    window: Array  # corners, in the photo
+    window: Array  # corners, in whole pixels of the photo
     chances: Array  # a square grid over the window
     score: float
     cotyledon_probability: float
@@ -68,16 +66,20 @@ def settle(candidates: list[Candidate], frame: Frame, min_score: float) -> list[
 
 
 def _paste(candidate: Candidate, frame: Frame) -> Mask:
-    left, top = np.clip(np.floor(candidate.window[:2]), 0, np.array(frame.size) - 1).astype(int)
-    far = np.ceil(candidate.window[2:]).astype(int)
-    right, bottom = np.clip(far, (left + 1, top + 1), frame.size)
-    odds = sharpened(candidate.chances, candidate.window, frame.pixels)
-    to_box = affine.shift(-left, -top) @ np.linalg.inv(box_to_grid(candidate.window, len(odds)))
-    levels = cv2.convertScaleAbs(odds, alpha=12, beta=127.5)  # 8 bits warp faster
-    pixels = affine.warp(levels, to_box, (right - left, bottom - top)) > 127
+    left, top, right, bottom = candidate.window.tolist()
+    size = right - left, bottom - top
+    if max(size) < MIN_ENLARGEMENT * len(candidate.chances):
+        # Cubic, so that the outline has no straight facets.
+        pixels = cv2.resize(candidate.chances, size, interpolation=cv2.INTER_CUBIC) > 0.5
+    else:
+        odds = sharpened(candidate.chances, candidate.window, frame.pixels)
+        pixels = cv2.resize(cv2.convertScaleAbs(odds, alpha=12, beta=127.5), size) > 127
+    left_in, top_in, right_in, bottom_in = candidate.window.clip(0, frame.size * 2).tolist()
+    box = left_in, top_in, right_in - left_in, bottom_in - top_in
+    pixels = Mask(left, top, pixels).within(*box)
     if frame.opaque is not None:
-        pixels &= frame.opaque[top:bottom, left:right]
-    return Mask.tight(pixels, int(left), int(top))
+        pixels &= frame.opaque[top_in:bottom_in, left_in:right_in]
+    return Mask.tight(pixels, left_in, top_in)
 
 
 def _is_blank(frame: Frame, mask: Mask) -> bool:

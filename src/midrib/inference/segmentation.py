@@ -3,7 +3,7 @@
 import numpy as np
 
 from midrib.core.arrays import Array
-from midrib.geometry.boxes import clusters
+from midrib.geometry.boxes import areas, survivors
 from midrib.geometry.windows import MASK_WINDOW, enlarged
 from midrib.inference.detection import Survey
 from midrib.inference.looks import Look
@@ -20,17 +20,19 @@ MIN_TRUST = 0.3
 
 def are_weak(boxes: Array, scores: Array, sure_score: float) -> Array:
     is_copy = np.ones(len(boxes), bool)
-    is_copy[[leader for leader, _ in clusters(boxes, scores, 0, COPY_OVERLAP)]] = False
+    is_copy[survivors(boxes, scores, 0, COPY_OVERLAP)] = False
     return scores < np.where(is_copy, WEAK_AS_COPY, WEAK) * sure_score
 
 
-def segment(survey: Survey, boxes: Array, scores: Array) -> list[Candidate]:
+def segment(survey: Survey, boxes: Array, scores: Array, careful_px: float) -> list[Candidate]:
+    boxes = _aligned(boxes)
     trust = survey.trust(boxes)
     best = np.eye(len(survey.looks))[trust.argmax(1)]
     grids, facts = _weighted_sums(survey.looks, boxes, best)
     promising = scores * facts[:, 0] ** QUALITY_POWER >= PROMISING_SCORE
+    promising &= np.sqrt(areas(boxes)) * (best @ [look.zoom for look in survey.looks]) >= careful_px
 
-    fitted = _boxes_of(grids, enlarged(boxes, MASK_WINDOW))
+    fitted = _aligned(_boxes_of(grids, enlarged(boxes, MASK_WINDOW)))
     errors = np.abs(fitted - boxes) / np.tile(boxes[:, 2:] - boxes[:, :2], 2)
     moved = promising & (errors.max(1) > MAX_BOX_ERROR)
     boxes = np.where(moved[:, None], fitted, boxes)
@@ -44,10 +46,18 @@ def segment(survey: Survey, boxes: Array, scores: Array) -> list[Candidate]:
 
     quality, cotyledon = facts.T
     rows = np.c_[scores * quality**QUALITY_POWER, cotyledon].tolist()
+    windows = np.rint(enlarged(boxes, MASK_WINDOW)).astype(int)
     return [
         Candidate(window, grid, *row)
-        for window, grid, row in zip(enlarged(boxes, MASK_WINDOW), grids, rows, strict=True)
+        for window, grid, row in zip(windows, grids, rows, strict=True)
     ]
+
+
+def _aligned(boxes: Array) -> Array:
+    """Their windows then lie on whole pixels, so that a grid is pasted by a plain resize."""
+    windows = np.rint(enlarged(boxes, MASK_WINDOW))
+    windows[:, 2:] = np.maximum(windows[:, 2:], windows[:, :2] + 1)
+    return enlarged(windows, 1 / MASK_WINDOW)
 
 
 def _weighted_sums(looks: list[Look], boxes: Array, say: Array) -> tuple[Array, Array]:

@@ -18,7 +18,9 @@ class NonLocal(nn.Module):
 
     def forward(self, features: Tensor) -> Tensor:  # (regions, channels, cells, cells)
         key, value = self.key_value(tokens(self.pool(features))).chunk(2, -1)
-        affinity = self.query(tokens(features)) @ (key.transpose(1, 2) * key.shape[2] ** -0.5)
+        # The query's weights are applied to the keys, as those are fewer.
+        probes = key @ (self.query.weight * key.shape[2] ** -0.5)
+        affinity = tokens(features) @ probes.transpose(1, 2)
         attended = affinity.softmax(-1) @ value
         mixed: Tensor = self.mix(untokens(attended, features))
         return features + mixed
