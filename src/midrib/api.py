@@ -11,6 +11,7 @@ from midrib.core.rules import CutRules
 from midrib.core.veins import Veins
 from midrib.inference.card import Task, locate
 from midrib.inference.leaves import LeafModel
+from midrib.inference.session import device
 from midrib.inference.veins import VeinModel
 from midrib.io.depth import CameraLike, DepthLike, gauged
 from midrib.io.photos import PhotoLike, read_frame
@@ -73,7 +74,7 @@ def loaded(task: Task, model: str | Path | LeafModel | VeinModel) -> Any:
         return model
     folder, card = locate(model, task)
     saved_at = max(path.stat().st_mtime_ns for path in folder.iterdir())
-    return _load(task, model, (folder.resolve(), saved_at, card.model_dump_json()))
+    return _load(task, model, (folder.resolve(), saved_at, card.model_dump_json(), device()))
 
 
 @lru_cache(maxsize=4)

@@ -13,12 +13,15 @@ from dataclasses import dataclass
 import cv2
 
 from midrib.batch.measure import Measured, Task, measure
+from midrib.core.device import Device
 from midrib.core.errors import MidribError
 from midrib.core.extras import needs
+from midrib.inference.session import device
 from midrib.sources.shot import Shot
 
 ONE_THREAD = {"MIDRIB_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 PHOTOS_PER_WORKER = 6  # fewer don't pay for starting a process
+WORKERS_PER_GPU = 4  # each takes some of its memory
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Pool:
 
 def useful_workers(photos: float) -> int:
     cores = int(os.environ.get("MIDRIB_THREADS", 0)) or cv2.getNumberOfCPUs()
+    cores = min(cores, WORKERS_PER_GPU) if device() is Device.CUDA else cores
     return int(max(1, min(cores, photos / PHOTOS_PER_WORKER)))
 
 
@@ -50,6 +54,8 @@ def local_pool(workers: int) -> Iterator[Pool]:
 def ray_pool(address: str) -> Iterator[Pool]:
     """Photos and results travel with the tasks, so the nodes need no shared disk."""
     needs("ray", "ray")
+    if device() is not Device.CPU:
+        raise MidribError("--ray runs on CPUs only. Leave out --device.")
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     import ray
     from ray.exceptions import RayError, RayTaskError

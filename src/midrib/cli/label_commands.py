@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from midrib.cli.options import command
+from midrib.cli.options import OnDevice, command
 from midrib.core import defaults
+from midrib.core.device import Device
 from midrib.io.labels.options import Coordinates, Format
 
 if TYPE_CHECKING:
@@ -80,6 +81,7 @@ def evaluate(
     ] = None,
     vein_model: Annotated[str | None, typer.Option(help="The vein model.")] = None,
     vein_pngs: VeinPngs = False,
+    device: OnDevice = Device.CPU,
 ) -> None:
     """Score leaves, veins and cuts against labels."""
     from midrib.cli.evaluate import run

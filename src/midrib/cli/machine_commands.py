@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from midrib.cli.options import CameraFile, Cutting, Depth, MmPerPx, command
+from midrib.cli.options import CameraFile, Cutting, Depth, MmPerPx, OnDevice, command
+from midrib.core.device import Device
 from midrib.core.extras import needs
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class Machine:
     keep_skips: Annotated[
         Path | None, Option(help="A folder for frames with skipped cotyledons, to label.")
     ] = None
+    device: OnDevice = Device.CPU
 
     @contextmanager
     def station(self, cutting: Cutting, mm_per_px: float | None = None) -> Iterator["Station"]:

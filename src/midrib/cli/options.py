@@ -1,6 +1,7 @@
 """Groups of options that several commands share."""
 
 import inspect
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
@@ -13,7 +14,17 @@ from typer import Option
 
 from midrib.cli.errors import explained
 from midrib.core import defaults
+from midrib.core.device import DEVICE_VARIABLE, Device
 
+
+def _use(device: Device) -> Device:
+    os.environ[DEVICE_VARIABLE] = device
+    return device
+
+
+OnDevice = Annotated[
+    Device, Option(help="Where the networks run.", envvar=DEVICE_VARIABLE, callback=_use)
+]
 Model = Annotated[str, Option(help="The leaf model: a bundled one's name, or a folder.")]
 VeinModel = Annotated[str, Option(help="The vein model: a bundled one's name, or a folder.")]
 CameraFile = Annotated[
@@ -103,6 +114,7 @@ class Batch:
         int | None, _in("Running", "Processes.", min=1, max=1024, show_default="one for each core")
     ] = None
     ray: Annotated[str | None, _in("Running", "Run on a Ray cluster.", metavar="ADDRESS")] = None
+    device: OnDevice = Device.CPU
 
 
 @dataclass(frozen=True)
