@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import subprocess
+import threading
 import time
 
 import cv2
@@ -14,6 +15,7 @@ from midrib.core.frame import Frame
 from midrib.geometry import projection
 from midrib.sources.live import LiveCamera, camera_at, public_name
 from midrib.sources.recordings import recorded
+from midrib.sources.watch import Inbox
 
 FAST = "--model", "fast", "--no-overlays"
 
@@ -200,3 +202,13 @@ def test_a_d405_recording_is_aligned_and_deprojected_as_the_sdk_does(rs, tmp_pat
     assert np.median(
         [f["cut"]["camera"]["point_mm"][2] for f in leaves if f["cut"]]
     ) == pytest.approx(300)
+
+
+def test_a_new_photo_waits_for_its_old_depth_map_to_be_replaced(rgbd, tmp_path):
+    line = shutil.copytree(rgbd, tmp_path / "line")
+    arrival = Inbox(line / "photos", line / "depth").expect()
+    Image.new("I;16", (640, 480), 7).save(new := tmp_path / "new.png")
+    content = new.read_bytes()
+    (line / "photos/a.png").touch()
+    threading.Timer(0.05, new.replace, [line / "depth/a.png"]).start()
+    assert arrival(5).depth.content == content

@@ -12,7 +12,9 @@ from midrib.io.photos import Encoded, read_frame
 from midrib.sources.files import Files
 from midrib.sources.shot import Shot
 
-POLL_SECONDS = 0.2
+STILL_SECONDS = 0.2  # for which files must not change, unless they are known to be finished
+MACHINE_POLL_SECONDS = 0.004
+ENDINGS = b"\xff\xd9", b"IEND\xaeB`\x82"  # of a finished JPEG and PNG
 PATIENCE_SECONDS = 60  # a file that stays broken for this long is reported as it is
 
 Stamp = tuple[tuple[int, int], ...]
@@ -28,7 +30,7 @@ class Inbox:
         self._files.find(may_be_none=True)
 
     def expect(self) -> Callable[[float], Shot | None]:
-        known = {name: _stamp(path) for name, path in self._files.find(may_be_none=True).items()}
+        known = {name: stamp for name, (_, stamp) in _scan(self._files).items()}
 
         def wait(seconds: float) -> Shot | None:
             deadline = time.monotonic() + seconds
@@ -46,19 +48,34 @@ def watched(
     waiting: dict[str, tuple[Stamp, float]] = {}
     while True:
         started = time.monotonic()
-        stamps = {n: (p, _stamp(p, files.depth_of(n, p))) for n, p in files.find(True).items()}
+        stamps = _scan(files)
         scan_seconds = time.monotonic() - started
         for name, (path, stamp) in stamps.items():
-            if not stamp or stamp == given.get(name) or stamp[:1] == (old or {}).get(name):
+            before = (old or {}).get(name, ())
+            if not stamp or stamp == given.get(name) or stamp[:1] == before[:1]:
                 continue
             earlier, since = waiting.get(name, (None, 0))
             if stamp != earlier:
                 waiting[name] = stamp, started
-            elif _is_whole(shot := files.shot(name, path)) or started > since + patience_seconds:
+                continue
+            shot, waited = files.shot(name, path), started - since
+            # An old depth map may be about to be replaced.
+            is_finished = set(stamp).isdisjoint(before) and _has_ended(shot)
+            is_ready = (is_finished or waited >= STILL_SECONDS) and _is_whole(shot)
+            if is_ready or waited > patience_seconds:
                 given[name] = waiting.pop(name)[0]
                 yield shot
         yield None
-        time.sleep(POLL_SECONDS + 4 * scan_seconds)
+        time.sleep((STILL_SECONDS if old is None else MACHINE_POLL_SECONDS) + 4 * scan_seconds)
+
+
+def _scan(files: Files) -> dict[str, tuple[Path, Stamp]]:
+    return {n: (p, _stamp(p, files.depth_of(n, p))) for n, p in files.find(True).items()}
+
+
+def _has_ended(shot: Shot) -> bool:
+    parts = filter(None, (shot.photo, shot.depth))
+    return all(isinstance(part, Encoded) and part.content.endswith(ENDINGS) for part in parts)
 
 
 def _stamp(*paths: Path | None) -> Stamp:
