@@ -5,11 +5,12 @@ from collections.abc import Callable
 from statistics import median
 
 
-def milliseconds(job: Callable[[], object], runs: int = 7) -> int:
-    """The median, after one run to warm up."""
-    times = []
-    for _ in range(runs + 1):
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return round(1000 * median(times[1:]))
+def once_ms(job: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    job()
+    return 1000 * (time.perf_counter() - start)
+
+
+def milliseconds(job: Callable[[], object], runs: int = 7, warm_up: bool = True) -> int:
+    """The median."""
+    return round(median([once_ms(job) for _ in range(warm_up + runs)][warm_up:]))
