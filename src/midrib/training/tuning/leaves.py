@@ -36,7 +36,11 @@ RENDERED = {
     SceneKind.ROSETTES: 0.02,
 }
 SCENES_PER_MINUTE, MAX_SCENES = 8, 1000
-MORE_LOOKS = [(1.25, True), (0.8, False), (1.0, True)]
+UNHURRIED = {
+    "more_looks": [(1.25, True), (0.8, False), (1.0, True)],
+    "tolerated_zoom": 1.0,
+    "careful_px": 0.0,
+}
 
 
 def course(photos: list[LabelledPhoto], start: str | None, work: Work, minutes: float) -> Course:
@@ -48,8 +52,8 @@ def course(photos: list[LabelledPhoto], start: str | None, work: Work, minutes: 
     crops = Crops(_sources(photos, card, work, minutes), strides, side_px, recolour=_often_relit)
     count = CROPS_ON_A_GPU if torch.cuda.is_available() else CROPS_A_STEP
     # A helper learns nothing, so it would pull the result back to the old model's.
-    own_looks = card.preprocessing.more_looks if start and not card.helper else MORE_LOOKS
-    looks = {"helper_looks": [], "more_looks": own_looks, "score_power": 1.0}
+    own_looks = {} if start and not card.helper else UNHURRIED
+    looks = {"helper_looks": [], "score_power": 1.0, **own_looks}
     changes = {"helper": None, "preprocessing": card.preprocessing.model_copy(update=looks)}
     schedule = Schedule(minutes, LEARNING_RATE, warm_up_steps=WARM_UP_STEPS)
     new_card = card.model_copy(update=changes)
