@@ -26,21 +26,22 @@ from midrib.training.sources import Source
 
 # Name: how often it is drawn, and the range of its zoom.
 RENDERED = {
-    "tray": (2, (0.7, 1.2)),
-    "seedlings": (8, (0.65, 1.2)),
-    "canopy": (22, (0.72, 1.4)),
-    "broadleaf": (14, (0.72, 1.4)),
-    "rosettes": (7, (0.72, 1.5)),
+    "tray": (4, (0.6, 1.1)),
+    "seedlings": (7, (0.6, 1.2)),
+    "canopy": (15, (0.72, 1.4)),
+    "broadleaf": (8, (0.72, 1.4)),
+    "rosettes": (4, (0.72, 1.5)),
+    "pasted": (32, (0.75, 1.15)),
 }
 REAL = {
-    "strawberry": (32, (0.5, 1.1)),
+    "strawberry": (32, (0.45, 1.05)),
     "cucumber": (10, (0.25, 0.65)),
     "agapanthus": (2, (0.55, 1.0)),
     "yucca": (2, (0.5, 0.9)),
     "arabidopsis": (3, (1.0, 2.0)),
     "rumex": (1, (0.4, 0.9)),
     "fatsia": (5, (0.45, 0.95)),
-    "grape": (1.5, (0.15, 0.4)),
+    "grape": (2, (0.15, 0.4)),
     "soil": (3, (0.5, 1.8)),
 }
 GRAFT_CROPS = 80
