@@ -24,7 +24,7 @@ from materials import backlit_leaf
 
 SIZE, CELLS, GIRTH_PX = (720, 480), (3, 2), (75, 105)
 HIDDEN = 0.2, 0.6
-PHOTOS = 8  # of each set, with a pair of leaves in each cell
+PHOTOS = 16  # of each set, with a pair of leaves in each cell
 
 Cutout = tuple[np.ndarray, Mask]
 

@@ -60,3 +60,11 @@ def test_rendered_trays_are_cut_on_their_cotyledons_only():
     score = accuracy.trays(range(20, 24))
     assert score["good"] >= 0.8 * score["judged"]
     assert score["on_true_leaf"] == score["stray"] == 0
+
+
+def test_hidden_parts_do_not_change_when_the_callers_array_is_reused(canopy_photo):
+    photo = np.array(Image.open(canopy_photo))
+    first, later = (midrib.find_leaves(photo, model="fast") for _ in range(2))
+    areas = [leaf.whole.mask.area_px for leaf in first]
+    photo[:] = 0
+    assert [leaf.whole.mask.area_px for leaf in later] == areas

@@ -87,7 +87,7 @@ def test_bundled_graphs_and_weights_are_one_model(task, name, network, config):
 
 def test_the_bundled_completion_graph_and_weights_are_one_model():
     export.load_weights(network := Completion(), folder := locate("fast", "whole")[0])
-    crops = np.random.default_rng(0).integers(0, 256, (3, 48, 48, 3), np.uint8)
+    crops = np.random.default_rng(0).integers(0, 256, (3, 64, 64, 6), np.uint8)
     assert_same(export.CompletionGraph(network), folder / "whole.onnx", crops=crops)
 
 

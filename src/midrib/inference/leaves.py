@@ -17,6 +17,7 @@ from midrib.inference.looks import Network
 from midrib.inference.masks import Candidate, settle
 from midrib.inference.segmentation import are_weak, segment
 from midrib.inference.session import Session, fingerprint
+from midrib.inference.surroundings import Surroundings
 
 REGIONS_PER_RUN = 64  # bounds memory, however many leaves there are
 
@@ -45,7 +46,7 @@ class LeafModel:
         pixels = frame.pixels if frame.opaque is None else frame.pixels * frame.opaque[..., None]
         survey = detection.survey(self._network, pixels, self.card.preprocessing, self._helper)
         leaves = settle(self._candidates(survey, min_score), frame, min_score)
-        canopy = Canopy(self._completion, frame.size, [leaf.mask for leaf in leaves])
+        canopy = Canopy(self._completion, Surroundings.of(pixels, [leaf.mask for leaf in leaves]))
         return [replace(leaf, complete=partial(canopy.complete, leaf.id)) for leaf in leaves]
 
     def _candidates(self, survey: detection.Survey, min_score: float) -> list[Candidate]:

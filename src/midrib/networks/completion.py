@@ -1,30 +1,39 @@
-"""Guesses a leaf's hidden part from its outline and its neighbours'. The papers have none."""
+"""Guesses a leaf's hidden part from a crop around it. The papers have none."""
 
 import torch
 from torch import Tensor, nn
 
 from midrib.networks.layers import conv_block, doubled
 
+CHANNELS = 16, 32, 64, 128  # at strides 2 to 16
+
 
 class Completion(nn.Module):
-    """It sees masks alone, so it serves any leaf model and any crop."""
+    """A U-Net. The photo shows whose edge lies on top, and the outlines how far the leaf goes."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = conv_block(3, 12, stride=2)
-        self.middle = nn.Sequential(conv_block(12, 32, stride=2), conv_block(32, 32))
-        self.coarse = nn.Sequential(
-            conv_block(32, 64, stride=2),
-            *(conv_block(64, 64, dilation=dilation) for dilation in (1, 2, 1)),
-            conv_block(64, 32, 1),
-        )
-        self.up_middle = nn.Sequential(conv_block(32, 32), conv_block(32, 12, 1))
-        self.up_fine = nn.Sequential(conv_block(12, 12), nn.ConvTranspose2d(12, 1, 2, 2))
+        fine, *wider = CHANNELS
+        pairs = list(zip(CHANNELS, wider, strict=False))
+        self.stem = conv_block(6, fine, stride=2)
+        self.downs = nn.ModuleList(conv_block(few, many, stride=2) for few, many in pairs)
+        self.encoders = nn.ModuleList(conv_block(count, count) for count in wider)
+        self.decoders = nn.ModuleList(conv_block(count, count) for count in wider)
+        self.ups = nn.ModuleList(conv_block(many, few, 1) for few, many in pairs)
+        self.out = nn.Sequential(conv_block(fine, 8), nn.ConvTranspose2d(8, 2, 2, 2))
 
     def forward(self, crops: Tensor) -> Tensor:
-        """Logits (batch, side, side), from uint8 (batch, side, side, 3): leaf, others, photo."""
-        fine = self.fine(crops.permute(0, 3, 1, 2).to(torch.float32) / 255)
-        middle = self.middle(fine)
-        middle = self.up_middle(middle + doubled(self.coarse(middle)))
-        logits: Tensor = self.up_fine(fine + doubled(middle))
-        return logits[:, 0]
+        """Logits (batch, 2, side, side) of the hidden part and of the whole leaf.
+
+        `crops` is uint8 (batch, side, side, 6): RGB, the leaf, other leaves, and the photo.
+        """
+        features = self.stem(crops.permute(0, 3, 1, 2).to(torch.float32) / 255)
+        skips = []
+        for down, encoder in zip(self.downs, self.encoders, strict=True):
+            skips.append(features)
+            features = down(features)
+            features = features + encoder(features)
+        for decoder, up in zip(self.decoders[::-1], self.ups[::-1], strict=True):
+            features = skips.pop() + doubled(up(features + decoder(features)))
+        logits: Tensor = self.out(features)
+        return logits

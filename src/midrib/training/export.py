@@ -17,7 +17,7 @@ from midrib.networks.bcnet.model import BCNet, MaskFeatures
 from midrib.networks.completion import Completion
 from midrib.networks.dreformer.model import DREFormer
 
-LARGE_KERNEL = 100_000
+LARGE_KERNEL = 10_000
 
 
 def export(network: BCNet | DREFormer | Completion, card: Card, folder: Path) -> None:
@@ -31,7 +31,7 @@ def export(network: BCNet | DREFormer | Completion, card: Card, folder: Path) ->
         _export_leaves(network, folder)
     elif isinstance(network, Completion):
         side = card.preprocessing.side_px
-        crops = {"crops": (torch.zeros(2, side, side, 3, dtype=torch.uint8), {0: Dim.DYNAMIC})}
+        crops = {"crops": (torch.zeros(2, side, side, 6, dtype=torch.uint8), {0: Dim.DYNAMIC})}
         _write(CompletionGraph(network), crops, ["hidden"], folder / "whole.onnx")
     else:
         side = network.config.side_px
@@ -76,7 +76,7 @@ class MaskGraph(_Graph):
 
 class CompletionGraph(_Graph):
     def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
-        return (self.network(crops).sigmoid(),)
+        return (self.network(crops)[:, 0].sigmoid(),)
 
 
 class VeinGraph(_Graph):
