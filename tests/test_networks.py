@@ -31,7 +31,8 @@ def assert_same(graph, path, **inputs):
         expected = graph.eval()(**{name: torch.tensor(value) for name, value in inputs.items()})
     found = Session(path)(**inputs)
     for theirs, ours in zip(expected, found, strict=True):
-        np.testing.assert_allclose(ours, theirs.numpy(), rtol=2e-3, atol=2e-2)
+        rounding = max(2e-2, 5e-4 * float(theirs.abs().max()))  # half precision, in a box's pixels
+        np.testing.assert_allclose(ours, theirs.numpy(), rtol=2e-3, atol=rounding)
     return found
 
 

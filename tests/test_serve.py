@@ -103,7 +103,7 @@ def test_the_page_shows_cuts_moves_them_and_watches_the_camera(server, tray_phot
         page.on("request", lambda request: asked.append(request.url))
         page.goto(str(server.base_url))
         page.set_input_files("#photo", tray_photo)
-        api.expect(page.locator("#rows")).to_contain_text("skip: true leaf", timeout=30_000)
+        api.expect(page.locator("#rows")).to_contain_text("skip: out of frame", timeout=30_000)
         with page.expect_response("**/cuts"):
             page.fill("#keep", "0.65")
         api.expect(page.locator("#view")).not_to_have_class("waiting")

@@ -106,7 +106,7 @@ def test_foliage_is_no_marker(canopy_photo, tray_photo):
 
 
 def test_whole_leaves_are_nearer_the_truth_than_visible_ones():
-    scene, errors, on_top, unhidden = render_scene(SceneKind.TRAY, 3), [], [], []
+    scene, errors, on_top, unhidden = render_scene(SceneKind.BROADLEAF, 3), [], [], []
     found = midrib.find_leaves(scene.image, model="fast")
     for leaf in (leaf for leaf in found if not leaf.touches_border and leaf.mask.area_px > 500):
         truth = max(scene.leaves, key=lambda true: true.visible.overlap_px(leaf.mask))

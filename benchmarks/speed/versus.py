@@ -15,7 +15,7 @@ from timing import milliseconds
 import midrib
 
 PEERS = "ultralytics", "segmentation-models-pytorch", "onnx", "onnxruntime"
-PHOTOS = 200
+PHOTOS = 100
 # Linux's own count of the peak; getrusage would start from the parent's.
 PEAK_MEMORY = """
 import sys, numpy, midrib

@@ -16,7 +16,7 @@ MIN_WHOLE_PROBABILITY = 0.3
 VEIN_MODEL_SAY = 0.75  # its weight in the pooled log odds of the kind
 MAX_TRIMMED_PROBABILITY = 0.2
 # Shares of trimmed peers: past the first, any doubt is too much; past the second, nothing is cut.
-BEGUN_TRAY, FINISHED_TRAY, MAX_TRIMMED_IF_BEGUN = 0.4, 0.7, 0.003
+BEGUN_TRAY, FINISHED_TRAY, MAX_TRIMMED_IF_BEGUN = 0.4, 0.6, 0.003
 MIN_COTYLEDON_ALONE = 0.9
 MIN_COTYLEDON_BY_PARTNER = (0.5, 0.9), (0.8, 0.6)  # the surer its partner, the less is needed
 # A few small seedlings in a wide view are more often weeds than a crop.
