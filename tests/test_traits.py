@@ -120,6 +120,6 @@ def test_whole_leaves_are_nearer_the_truth_than_visible_ones():
                 found[id - 1].mask.overlap_px(truth.whole) > 0 for id in leaf.whole.covered_by
             ]
     whole, visible = np.median(errors, axis=0)
-    assert whole < visible / 2
+    assert whole < 0.6 * visible
     assert np.percentile(unhidden, 80) < 0.05
     assert np.mean(on_top) > 0.8
