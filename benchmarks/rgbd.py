@@ -12,6 +12,7 @@ from PIL import Image
 import midrib
 from midrib.calibration.board import Board
 from midrib.cli.main import app
+from midrib.core.arrays import arc_of
 from midrib.core.camera import Camera
 from midrib.geometry import affine, projection
 from midrib.rendering.kinds import SceneKind
@@ -70,7 +71,7 @@ def figures(seeds: range, frames: int, folder: Path) -> dict[str, float]:
         file, truths = file or calibrate(scene.camera, folder), []
         for leaf in (leaf for leaf in scene.leaves if leaf.kind == "cotyledon" and leaf.is_whole):
             line = projection.rays(scene.camera, leaf.midrib.points) * leaf.midrib_depth_mm[:, None]
-            arc = np.r_[0, np.linalg.norm(np.diff(line, axis=0), axis=1).cumsum()]
+            arc = arc_of(line)
             pitch = np.degrees(
                 np.arcsin((line[0] - line[-1])[2] / np.linalg.norm(line[0] - line[-1]))
             )

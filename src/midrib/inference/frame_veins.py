@@ -15,7 +15,7 @@ def frame_classes(session: Session, frame: Frame, side_px: int) -> Array:
     view = frame_to_crop(frame.size, side_px)
     (chances,), *_ = session(crops=frame_crop(frame.pixels, view, side_px)[None])
     main, branch = (
-        affine.warp((chances[kind] * 255).astype(np.uint8), np.linalg.inv(view), frame.size)
+        affine.warp((chances[kind] * 255).astype(np.uint8), affine.inverse(view), frame.size)
         for kind in (VeinClass.MAIN, VeinClass.BRANCH)
     )
     likelier = np.where(main >= branch, np.uint8(VeinClass.MAIN), np.uint8(VeinClass.BRANCH))

@@ -58,7 +58,7 @@ def look_at(network: Network, photo: Rgb, zoom: float, orientation: Orientation)
     image = orientation.of_image(affine.resize(photo, (int(working[0]), int(working[1]))))
     scores, centerness, found, *features = _tiled(network.detector, image)
     view = orientation.matrix(*working) @ affine.scale(*working / size)
-    found = boxes.moved(found, np.linalg.inv(view))
+    found = boxes.moved(found, affine.inverse(view))
     return Look(network, orientation, view, found, scores, scores * np.sqrt(centerness), *features)
 
 

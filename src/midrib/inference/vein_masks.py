@@ -27,7 +27,7 @@ class VeinMap:
         """The vein that runs nearest to `midrib`, in the photo."""
         ridge = ridges.follow(self.chances, affine.apply(self.view, midrib.points))
         return ridges.Ridge(
-            affine.apply(np.linalg.inv(self.view), ridge.points),
+            affine.apply(affine.inverse(self.view), ridge.points),
             ridge.brightness,
             ridge.widths_px / affine.magnification(self.view),
         )
@@ -42,7 +42,7 @@ def snapped(midrib: Midrib, ridge: ridges.Ridge) -> Midrib:
 
 def vein_masks(blade: Mask, veins: VeinMap, midrib: Midrib | None) -> tuple[Mask, Mask]:
     """The main vein, from its first visible point to its last, and all the other veins."""
-    to_box, size = affine.shift(-blade.x, -blade.y) @ np.linalg.inv(veins.view), blade.box[2:]
+    to_box, size = affine.shift(-blade.x, -blade.y) @ affine.inverse(veins.view), blade.box[2:]
     branches = affine.warp(_without_specks(veins.chances), to_box, size) > 255 * MIN_CHANCE
     main = np.zeros_like(branches)
     if midrib:

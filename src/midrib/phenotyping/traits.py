@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from midrib.core.arrays import arc_of
 from midrib.core.frame import Frame
 from midrib.core.leaf import Leaf
 from midrib.core.veins import Veins
@@ -55,7 +56,7 @@ def traits_of(frame: Frame, leaf: Leaf, veins: Veins | None = None) -> Traits:
 
 def _in_mm(leaf: Leaf, shape: Shape, surface: Surface) -> Traits:
     ring, area_mm2 = np.vstack([shape.outline, shape.outline[0] + 0.5]), surface.area_mm2(leaf.mask)
-    mm_per_px = surface.arc_mm(ring)[-1] / np.linalg.norm(np.diff(ring, axis=0), axis=1).sum()
+    mm_per_px = surface.arc_mm(ring)[-1] / arc_of(ring)[-1]
     return {
         "area_mm2": area_mm2,
         "whole_area_mm2": area_mm2 * leaf.whole.mask.area_px / leaf.mask.area_px,

@@ -36,7 +36,7 @@ class Clipping:
         alpha = (255 * affine.warp_mask(mask, view, (width, height))).astype(np.uint8)
         pixels = np.dstack([affine.warp_smoothly(photo, view, (width, height)), alpha])
         to_unit = affine.scale(1 / girth, 1 / girth) @ affine.shift(*-centroid(mask))
-        return cls(pixels, to_unit @ np.linalg.inv(view), photo[mask.slices][mask.pixels].mean(0))
+        return cls(pixels, to_unit @ affine.inverse(view), photo[mask.slices][mask.pixels].mean(0))
 
 
 class Pile:
